@@ -1,0 +1,56 @@
+# Each command first sets up what it needs. Downloads go to .tools/ and node_modules/.
+SHELL := /bin/bash
+export PATH := $(CURDIR)/.tools/rust/bin:$(CURDIR)/.tools/node/bin:$(PATH):$(HOME)/.cargo/bin
+
+PROFILE ?= release
+OUT = $(or $(CARGO_TARGET_DIR),target)/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
+
+# `frontend` is left out because its `hydrate` feature would be merged into the server's `ssr` build.
+NATIVE := --workspace --exclude frontend
+# What is built along with the binary. One cargo call for all of it compiles the shared dependencies once.
+BUILD := --package dsh-stall-guard
+
+.PHONY: help run test lint package bench clean
+.NOTPARALLEL:
+
+help:
+	@echo 'make run      start DSH in a throwaway home, with the guard and a scripted flaky model'
+	@echo 'make test     run the linters and every test'
+	@echo 'make lint     run the linters alone'
+	@echo 'make package  write dist/dsh-stall-guard/ and dist/dsh-stall-guard.tgz (PROFILE=dev builds faster)'
+	@echo 'make bench    measure the figures in docs/'
+	@echo 'make clean    delete what was built, and keep the downloads'
+
+run: PROFILE = dev
+run: BUILD = $(NATIVE) --bins --examples
+run: setup-dsh package
+	@exec "$(OUT)/examples/demo"
+
+test: PROFILE = dev
+test: BUILD = $(NATIVE) --all-targets
+test: setup-dsh setup-old-dsh setup-browser lint package
+	node --test 'tests/shim/*.test.js'
+	cargo test --locked --no-fail-fast $(NATIVE)
+
+lint: setup-linters
+	cargo fmt --all --check
+	pnpm run --silent lint
+	cargo clippy --locked $(NATIVE) --all-targets -- -D warnings
+	cargo clippy --locked --package frontend --target wasm32-unknown-unknown -- -D warnings
+
+package: setup-rust
+	cargo build --locked --profile $(PROFILE) $(BUILD)
+	rm -rf dist
+	"$(OUT)/dsh-stall-guard" package dist/dsh-stall-guard
+	@# An npm tarball holds one folder, named `package`.
+	cd dist && ln -s dsh-stall-guard package && tar -czhf dsh-stall-guard.tgz package && rm package
+
+bench: BUILD = $(NATIVE) --bins --bench '*'
+bench: setup-dsh setup-browser package
+	cargo bench --locked --profile $(PROFILE) $(NATIVE) --bench '*'
+
+clean:
+	rm -rf target dist
+
+setup-%:
+	@scripts/setup $*
