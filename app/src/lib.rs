@@ -1,1 +1,3 @@
 //! The panel.
+
+pub mod handle;

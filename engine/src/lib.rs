@@ -1,1 +1,15 @@
-//! Every decision of the guard.
+//! Every decision of the guard. Nothing here does I/O or reads a clock, so it all runs in wasm and on a fake clock.
+
+pub mod builtin;
+pub mod config;
+pub mod ending;
+pub mod irreversible;
+pub mod markup;
+pub mod record;
+pub mod resume_text;
+pub mod sample;
+pub mod text;
+pub mod watch;
+
+/// A point in time, in milliseconds since the Unix epoch.
+pub type Millis = i64;

@@ -1,0 +1,61 @@
+//! What the panel can ask of the running guard. `server` implements it; each method is one server function.
+
+mod types;
+
+pub use types::*;
+
+#[cfg(feature = "ssr")]
+pub use guard::{Guard, GuardHandle};
+
+#[cfg(feature = "ssr")]
+mod guard {
+    use engine::config::Values;
+    use engine::ending::SessionId;
+    use engine::sample::Label;
+
+    use super::*;
+
+    pub type GuardHandle = std::sync::Arc<dyn Guard>;
+
+    #[async_trait::async_trait]
+    pub trait Guard: Send + Sync {
+        /// The counters, the pause and whatever is wrong.
+        async fn overview(&self) -> Answer<Overview>;
+        /// One page of verdicts, newest first.
+        async fn verdicts(&self, query: Query) -> Answer<Page>;
+        /// The rows that wait for the user or count down, newest first, at most 200.
+        async fn attention(&self) -> Answer<Vec<Row>>;
+        /// What the judge was sent for a row, and what it answered.
+        async fn exchange(&self, id: RowId) -> Answer<Exchange>;
+        /// Each route's figures. Days are cut at midnight of `utc_offset_minutes`, which is 480 for UTC+8.
+        async fn routes(&self, utc_offset_minutes: i32) -> Answer<Vec<RouteStats>>;
+
+        /// Continue. Returns once the host has confirmed the resume.
+        async fn resume(&self, id: RowId) -> Answer<()>;
+        async fn dismiss(&self, id: RowId) -> Answer<()>;
+        /// Stops a countdown; the row then waits.
+        async fn cancel(&self, id: RowId) -> Answer<()>;
+        /// Pauses automatic resumes for one session or, given none, for all.
+        async fn pause(&self, session: Option<SessionId>, paused: bool) -> Answer<()>;
+
+        async fn settings(&self) -> Answer<Settings>;
+        /// Saves a draft; fields that it lacks keep their value. `revision` is that of the settings it was made from.
+        async fn save_settings(&self, draft: Values, revision: String) -> Answer<Settings>;
+        /// A draft as a row for `cordis.patch.yml`.
+        async fn settings_yaml(&self, draft: Values) -> Answer<String>;
+        /// The host's current catalog.
+        async fn models(&self) -> Answer<Vec<Model>>;
+        /// Runs a stalled and a finished sample through the draft's judge.
+        async fn test_judge(&self, draft: Values) -> Answer<Vec<Trial>>;
+        async fn test_webhook(&self, url: String) -> Answer<()>;
+
+        /// The balanced sample that "Measure this judge" runs. Each item is one call to a model judge.
+        async fn measure_plan(&self) -> Answer<Vec<Label>>;
+        /// Judges one item of the plan with the draft's judge. Dropping the request aborts the call.
+        async fn measure_one(&self, draft: Values, index: usize) -> Answer<Trial>;
+        /// Records what an ending really was or, given none, forgets it.
+        async fn mark(&self, id: RowId, label: Option<Label>) -> Answer<()>;
+        /// The marked rows as JSON Lines, in the format that `eval` reads.
+        async fn export_marked(&self) -> Answer<String>;
+    }
+}

@@ -1,0 +1,196 @@
+//! How a turn ended, as the host reports it: one bounded shape for every host version.
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::{GAP, Lang};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct SessionId(pub String);
+
+impl std::fmt::Display for SessionId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl From<&str> for SessionId {
+    fn from(id: &str) -> Self {
+        Self(id.to_owned())
+    }
+}
+
+/// A turn's number in its session. Every resume opens a new one.
+pub type Turn = u32;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Ending {
+    pub session: SessionId,
+    pub turn: Turn,
+    pub title: String,
+    /// `provider/model`.
+    pub route: String,
+    pub reason: EndReason,
+    /// Model steps in this turn, the closing one included.
+    pub steps: u32,
+    pub tool_calls: u32,
+    /// The two latest human messages, oldest first.
+    pub requests: Vec<Request>,
+    /// What came before the closing message, across turns, oldest first.
+    pub history: Vec<Entry>,
+    pub closing: Closing,
+    /// Todos that are not completed.
+    pub todos: Vec<String>,
+    /// Live background work. `None` where nobody could tell, as for an ending read from a file.
+    pub work: Option<Vec<Work>>,
+    pub state: HostState,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum EndReason {
+    #[default]
+    Completed,
+    MaxTokens,
+    Error {
+        code: String,
+        message: String,
+    },
+    Aborted,
+    Blocked,
+    Interrupted,
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    /// The message's position in the session's log. The budget is keyed by it.
+    pub seq: i64,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub enum Entry {
+    Step(Step),
+    Human(Request),
+    /// One of the guard's own resumes.
+    Resume,
+    /// The host replaced earlier history with a summary.
+    Compaction,
+    /// A message from the host or a plugin, such as a finished job's.
+    Notice {
+        text: String,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub turn: Turn,
+    pub text: String,
+    pub calls: Vec<Call>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Call {
+    pub tool: String,
+    pub arguments: String,
+    /// `None` while no result has come.
+    pub ok: Option<bool>,
+    pub result: String,
+}
+
+/// The turn's last step.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Closing {
+    /// The visible text or, where it was clipped, its end.
+    pub text: String,
+    /// The start of a text that was clipped.
+    pub head: Option<String>,
+    /// The end of the reasoning.
+    pub reasoning: String,
+    pub has_attachment: bool,
+    pub has_unknown_block: bool,
+    /// The step made a real tool call.
+    pub made_call: bool,
+    /// The provider said that it stopped for a tool call.
+    pub finished_for_call: bool,
+    /// The provider reported no token usage, as when a stream is cut.
+    pub usage_missing: bool,
+}
+
+impl Closing {
+    /// All the visible text that was kept, with a mark where some was not.
+    pub fn visible(&self) -> std::borrow::Cow<'_, str> {
+        match &self.head {
+            Some(head) => format!("{head}\n\n{GAP}\n\n{}", self.text).into(),
+            None => self.text.as_str().into(),
+        }
+    }
+}
+
+/// A live job, subagent or scheduled wake-up.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Work {
+    pub label: String,
+    /// Started since the latest human message, unlike an old dev server.
+    pub for_request: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct HostState {
+    pub subagent: bool,
+    /// An editor drives the session.
+    pub editor: bool,
+    pub goal_armed: bool,
+    pub plan_mode: bool,
+    /// A message waits in the inbox, or has opened the next turn.
+    pub queued: bool,
+    /// A question, approval or plan review is unanswered.
+    pub open_prompt: bool,
+    /// The user refused an action in this turn.
+    pub refused: bool,
+    /// The user stopped a turn since the latest human message.
+    pub stopped: bool,
+    /// The log holds a resume of the guard's since the latest human message.
+    pub resumed: bool,
+    /// Opaque. Handed back with a resume, so that the host can refuse it if the state has changed.
+    pub token: String,
+}
+
+impl Ending {
+    /// The latest human message's `seq`, or -1 in a session that has had none.
+    pub fn request_seq(&self) -> i64 {
+        self.requests.last().map_or(-1, |request| request.seq)
+    }
+
+    /// The latest human message's text.
+    pub fn request(&self) -> &str {
+        self.requests.last().map_or("", |request| &request.text)
+    }
+
+    /// The steps of this turn that the history still holds, the closing one excepted.
+    pub fn turn_steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
+        self.history.iter().filter_map(|entry| match entry {
+            Entry::Step(step) if step.turn == self.turn => Some(step),
+            _ => None,
+        })
+    }
+
+    /// The human's language. A bare "ok" or "continue" says little, so the message before it decides.
+    pub fn lang(&self) -> Lang {
+        let texts = || self.requests.iter().rev().map(|request| request.text.as_str());
+        let is_telling = |text: &&str| !text.is_ascii() || text.split_whitespace().nth(2).is_some();
+        texts()
+            .filter(is_telling)
+            .chain(texts())
+            .chain([self.closing.text.as_str()])
+            .find_map(Lang::of)
+            .unwrap_or_default()
+    }
+}

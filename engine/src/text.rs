@@ -1,0 +1,107 @@
+//! Small text tools that never split a character.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Lang {
+    #[default]
+    Zh,
+    En,
+}
+
+impl Lang {
+    /// The language that a text is written in, or `None` when it has no words.
+    /// Chinese requests are full of code and pasted logs, so a little Chinese outweighs much English.
+    pub fn of(text: &str) -> Option<Self> {
+        let han = text.chars().filter(|&c| is_han(c)).count();
+        let english_words =
+            text.split_whitespace().filter(|word| word.chars().all(|c| c.is_ascii_alphabetic())).count();
+        let opens_in_chinese = text.chars().find(|c| c.is_alphabetic()).is_some_and(is_han);
+        if opens_in_chinese || (han > 0 && han >= english_words.min(12)) {
+            Some(Self::Zh)
+        } else {
+            text.contains(|c: char| c.is_alphabetic()).then_some(Self::En)
+        }
+    }
+
+    pub fn pick<T>(self, zh: T, en: T) -> T {
+        match self {
+            Self::Zh => zh,
+            Self::En => en,
+        }
+    }
+}
+
+pub fn is_han(c: char) -> bool {
+    matches!(c, '\u{3400}'..='\u{4DBF}' | '\u{4E00}'..='\u{9FFF}')
+}
+
+/// Whether a reader sees nothing for this character.
+pub fn is_invisible(c: char) -> bool {
+    c.is_whitespace()
+        || c.is_control()
+        || matches!(c, '\u{AD}' | '\u{115F}' | '\u{1160}' | '\u{180E}' | '\u{200B}'..='\u{200F}' | '\u{2060}'..='\u{2064}')
+        || matches!(c, '\u{2800}' | '\u{3164}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}' | '\u{FFA0}')
+}
+
+/// At most the first `bytes` bytes.
+pub fn head(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
+/// At most the last `bytes` bytes.
+pub fn tail(text: &str, bytes: usize) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
+}
+
+/// What stands in for the text that [`clip_middle`] drops.
+pub const GAP: &str = " […] ";
+
+/// At most `bytes` bytes of the start and the end. The end gets two thirds: that is where a stall shows.
+pub fn clip_middle(text: &str, bytes: usize) -> String {
+    if text.len() <= bytes {
+        return text.to_owned();
+    }
+    let room = bytes.saturating_sub(GAP.len());
+    format!("{}{GAP}{}", head(text, room / 3), tail(text, room - room / 3))
+}
+
+/// One line that cannot move a terminal's cursor or change its colours.
+pub fn for_terminal(text: &str) -> String {
+    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    text.replace(is_unsafe, " ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_language_is_that_of_the_sentence_not_of_what_it_quotes() {
+        for (text, expected) in [
+            ("继续", Some(Lang::Zh)),
+            ("fix the parser", Some(Lang::En)),
+            ("parser.rs 的 test 挂了", Some(Lang::Zh)),
+            ("修一下: error the module could not be found in any of the search paths", Some(Lang::Zh)),
+            ("Rename the button 保存 to something shorter", Some(Lang::En)),
+            ("👍 1", None),
+        ] {
+            assert_eq!(Lang::of(text), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn clipping_keeps_both_ends_within_the_limit() {
+        let text = format!("开头{}结尾😀", "解析😀".repeat(100));
+        for bytes in 30..60 {
+            let clipped = clip_middle(&text, bytes);
+            assert!(clipped.len() <= bytes && clipped.starts_with("开头") && clipped.ends_with("结尾😀"), "{clipped}");
+        }
+    }
+
+    #[test]
+    fn escape_sequences_do_not_reach_a_terminal() {
+        assert_eq!(for_terminal("a\u{1b}[2J\r\nb\u{202E}"), "a [2J  b ");
+    }
+}
