@@ -8,6 +8,7 @@ pub mod markup;
 pub mod record;
 pub mod resume_text;
 pub mod sample;
+pub mod score;
 pub mod text;
 pub mod watch;
 

@@ -1,0 +1,3 @@
+//! The guard's process, and the commands for users.
+
+pub mod dataset;
