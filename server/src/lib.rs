@@ -1,3 +1,5 @@
 //! The guard's process, and the commands for users.
 
+pub mod cli;
 pub mod dataset;
+pub mod webhook;
