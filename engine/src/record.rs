@@ -237,6 +237,8 @@ pub struct Facts {
     /// Holds the ending if it is a stall, whatever the configuration says.
     pub hold: Option<Hold>,
     pub irreversible: bool,
+    /// The built-in judge sees a stall, which is suggested should the model judge fail.
+    pub suspected: bool,
     /// Equal for two endings that say the same.
     pub fingerprint: u32,
     /// See [`crate::ending::HostState::token`].

@@ -67,6 +67,11 @@ pub fn clip_middle(text: &str, bytes: usize) -> String {
     format!("{}{GAP}{}", head(text, room / 3), tail(text, room - room / 3))
 }
 
+/// FNV-1a. Unlike the standard library's hasher it is the same in every release, so its result can be stored.
+pub fn stable_hash(bytes: impl IntoIterator<Item = u8>) -> u32 {
+    bytes.into_iter().fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
 /// One line that cannot move a terminal's cursor or change its colours.
 pub fn for_terminal(text: &str) -> String {
     let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');

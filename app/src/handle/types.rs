@@ -25,6 +25,8 @@ pub enum PanelError {
     MovedOn,
     #[error("the session is running, or has a message queued")]
     Busy,
+    #[error("another DSH process has this session open; continue it from there")]
+    OtherProcess,
     #[error("the session no longer exists")]
     SessionGone,
     #[error("that does not apply to this row any more")]
