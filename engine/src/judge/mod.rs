@@ -1,0 +1,3 @@
+//! The model judge: what it is asked, and how its answer is read.
+
+pub mod reply;
