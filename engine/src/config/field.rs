@@ -11,6 +11,7 @@ use super::Cause;
 pub type Values = BTreeMap<Field, Value>;
 
 pub const MAX_ROUTES: usize = 1000;
+const MAX_ROUTE_CHARS: usize = 400;
 const MAX_URL_CHARS: usize = 2000;
 
 /// What a field accepts.
@@ -105,7 +106,7 @@ impl Field {
                 Ok(words.iter().copied().filter(|word| chosen.contains(word)).collect())
             }
             Shape::Line { max_chars } => text(written, max_chars).map(|line| line.trim().into()),
-            Shape::Text { max_chars } => text(written, max_chars).map(|text| text.replace("\r\n", "\n").into()),
+            Shape::Text { max_chars } => text(written, max_chars).map(Value::from),
             Shape::Routes => routes(written).map(Value::from),
             Shape::Url => url(written).map(Value::from),
         }
@@ -123,7 +124,7 @@ fn switch(written: &Value) -> Result<bool, Cause> {
 }
 
 fn number(written: &Value, min: u32, max: u32) -> Result<u32, Cause> {
-    let quoted = || written.as_str()?.trim().parse::<i64>().ok().map(|number| number as f64);
+    let quoted = || written.as_str()?.trim().parse().ok();
     match written.as_f64().or_else(quoted).filter(|number| number.fract() == 0.0) {
         Some(number) if (f64::from(min)..=f64::from(max)).contains(&number) => Ok(number as u32),
         Some(_) => Err(Cause::OutOfRange { min, max }),
@@ -143,20 +144,20 @@ fn list(written: &Value) -> Result<impl Iterator<Item = &Value>, Cause> {
     Ok(written.as_array().ok_or(Cause::NotAList)?.iter().filter(move |item| !is_empty(item)))
 }
 
-fn text(written: &Value, max_chars: usize) -> Result<&str, Cause> {
-    let text = written.as_str().ok_or(Cause::NotText)?;
+fn text(written: &Value, max_chars: usize) -> Result<String, Cause> {
+    let text = written.as_str().ok_or(Cause::NotText)?.replace("\r\n", "\n");
     if text.chars().count() > max_chars { Err(Cause::TooLong { max: max_chars }) } else { Ok(text) }
 }
 
 fn routes(written: &Value) -> Result<Vec<String>, Cause> {
-    let mut routes = Vec::new();
+    let mut routes: Vec<String> = Vec::new();
     for item in list(written)? {
-        let typed = text(item, 400)?.trim();
+        let typed = text(item, MAX_ROUTE_CHARS)?;
         let route = match typed.split_once('/').map(|(provider, model)| (provider.trim(), model.trim())) {
             Some((provider, model)) if !provider.is_empty() && !model.is_empty() => format!("{provider}/{model}"),
-            _ => return Err(Cause::NotARoute { value: typed.to_owned() }),
+            _ => return Err(Cause::NotARoute { value: typed.trim().to_owned() }),
         };
-        if !routes.contains(&route) {
+        if !routes.iter().any(|known| route.eq_ignore_ascii_case(known)) {
             routes.push(route);
         }
         if routes.len() > MAX_ROUTES {
@@ -166,8 +167,8 @@ fn routes(written: &Value) -> Result<Vec<String>, Cause> {
     Ok(routes)
 }
 
-fn url(written: &Value) -> Result<&str, Cause> {
-    let url = text(written, MAX_URL_CHARS)?.trim();
+fn url(written: &Value) -> Result<String, Cause> {
+    let url = text(written, MAX_URL_CHARS)?.trim().to_owned();
     let is_http = url.split_once("://").is_some_and(|(scheme, rest)| {
         let has_host = rest.starts_with(|first: char| first.is_alphanumeric() || first == '[');
         has_host && ["http", "https"].iter().any(|known| known.eq_ignore_ascii_case(scheme))
