@@ -10,6 +10,9 @@ NATIVE := --workspace --exclude frontend
 # What is built along with the binary. One cargo call for all of it compiles the shared dependencies once.
 BUILD := --package dsh-stall-guard
 
+# Most end-to-end tests run a DSH of their own, which takes a core and half a gigabyte.
+export RUST_TEST_THREADS ?= $(shell cores=$$(getconf _NPROCESSORS_ONLN); echo $$((cores < 4 ? cores : 4)))
+
 .PHONY: help run test lint package bench clean
 .NOTPARALLEL:
 

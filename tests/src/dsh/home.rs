@@ -114,8 +114,12 @@ impl Home {
 
     /// Writes the home's own patch file: the mock provider, the test plugin, and then `extra`.
     pub fn write_host_rows(&self, extra: impl IntoIterator<Item = Value>) {
+        self.write_offline_rows([test_plugin("host-states")].into_iter().chain(extra));
+    }
+
+    /// Like [`Self::write_host_rows`], without the test plugin.
+    pub fn write_offline_rows(&self, extra: impl IntoIterator<Item = Value>) {
         let mut rows = self.host.offline_rows(&self.model.base_url());
-        rows.push(test_plugin("host-states"));
         rows.extend(extra);
         replace_file(&self.path().join(PATCH_FILE), &Value::from(rows).to_string());
     }

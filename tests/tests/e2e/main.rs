@@ -2,4 +2,19 @@
 //!
 //! One binary, so that it links once and its tests can share booted DSH processes.
 
+mod access;
+mod bad_rows;
+mod common;
+mod control;
+mod crashes;
 mod harness;
+mod headless;
+mod hosts;
+mod invariants;
+mod judge_call;
+mod judge_prompt;
+mod notifying;
+mod resuming;
+mod stalls;
+mod vetoes;
+mod watching;

@@ -1,0 +1,55 @@
+//! Verdicts as lines on the terminal.
+
+use std::collections::HashMap;
+
+use e2e::Guard;
+use e2e::guard::{Page, Query, Row, RowId};
+use engine::record::{Sender, Status, Verdict};
+use engine::text::for_terminal;
+use serde::Serialize;
+use serde_json::json;
+
+/// Prints a row once it has settled, and again if the user changes what became of it.
+#[derive(Default)]
+pub struct Printer {
+    printed: HashMap<RowId, Status>,
+}
+
+impl Printer {
+    /// Prints nothing while the guard cannot be reached, as during a reload.
+    pub async fn print_news(&mut self, guard: &Guard) {
+        let latest: Page = guard.call("verdicts", json!({ "query": Query::default() })).await.unwrap_or_default();
+        latest.rows.iter().rev().for_each(|row| self.print(row));
+    }
+
+    pub fn print(&mut self, Row { id, record, .. }: &Row) {
+        if record.status.is_pending() || self.printed.insert(*id, record.status) == Some(record.status) {
+            return;
+        }
+        let verdict = match record.verdict {
+            Some(Verdict::Continue) if record.reason.is_empty() => format!("stalled ({})", word(record.symptom)),
+            Some(Verdict::Continue) => format!("stalled ({})", record.reason),
+            Some(verdict) => format!("{} ({})", word(verdict), record.reason),
+            None => "none".to_owned(),
+        };
+        println!("  turn {} ended on: \"{}\"", record.turn, for_terminal(record.excerpt.trim()));
+        println!("    verdict: {}", for_terminal(&verdict));
+        println!("    guard:   {}", action(record.status));
+    }
+}
+
+fn action(status: Status) -> String {
+    match status {
+        Status::Resumed { by: Sender::User } => "resumed it, because you pressed Continue".to_owned(),
+        Status::Resumed { .. } => "resumed it".to_owned(),
+        Status::Held(hold) => format!("waits for you to press Continue ({})", word(hold)),
+        Status::LeftAlone(veto) => format!("left it alone ({})", word(veto)),
+        Status::Closed => "nothing to do".to_owned(),
+        other => word(other),
+    }
+}
+
+/// The name that a value is stored under, such as `leaked-call`.
+fn word(value: impl Serialize) -> String {
+    json!(value).as_str().unwrap_or_default().to_owned()
+}

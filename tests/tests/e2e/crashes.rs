@@ -1,0 +1,57 @@
+//! Turns that DSH itself did not live to finish.
+
+use e2e::{Dsh, Reply, Session};
+use engine::record::{Hold, Status, Symptom};
+use serde_json::json;
+
+use crate::common::{CONTINUED, not_resumed, resumed_once};
+
+/// A session in the middle of its first turn, which the guard has had time to record.
+async fn running_turn(dsh: &Dsh) -> Session {
+    let session = dsh.play([Reply::step(1), Reply::text("Working").then_hang()]).await;
+    session.script.worker_asked(2).await;
+    dsh.guard().settled(&dsh.play([Reply::done()]).await, 1).await;
+    session
+}
+
+#[tokio::test]
+async fn a_crashed_turn_waits_for_continue_unless_resume_on_has_crash() {
+    let mut dsh = Dsh::start(json!({})).await;
+    let session = running_turn(&dsh).await;
+    dsh.kill().await;
+    dsh.restart().await;
+    let row = not_resumed(&dsh, &session, Status::Held(Hold::KindNotChosen)).await;
+    assert_eq!((row.record.symptom, &*row.record.route), (Symptom::Crash, "mock/worker"));
+
+    dsh.guard().resume(row.id).await.expect("Continue wakes the cold session");
+    dsh.guard().expect(&session, 1, CONTINUED).await;
+    let log = session.turns_ended(2).await;
+    assert_eq!(log.endings(), ["interrupted", "completed"]);
+    assert!(log.resumes()[0].contains("Check whether your last step took effect"));
+
+    dsh.reconfigure(json!({ "resumeOn": ["crash"] })).await;
+    let session = running_turn(&dsh).await;
+    dsh.kill().await;
+    dsh.restart().await;
+    resumed_once(&dsh, &session).await;
+}
+
+#[tokio::test]
+async fn a_turn_has_not_crashed_while_its_dsh_lives_or_if_that_shut_down_in_order() {
+    let owner = Dsh::start(json!({ "resumeOn": ["crash"] })).await;
+    let session = running_turn(&owner).await;
+
+    // Neither the owner's own new child nor a second DSH may take the turn for a crashed one.
+    owner.reconfigure(json!({ "resumeOn": ["crash", "prose"] })).await;
+    let mut other = Dsh::boot(owner.home.clone()).await;
+    resumed_once(&other, &other.play([Reply::stall()]).await).await;
+    assert_eq!(other.guard().rows(&session).await, []);
+    assert_eq!(session.script.worker_requests().len(), 2);
+
+    owner.stop().await;
+    other.restart().await;
+    resumed_once(&other, &other.play([Reply::stall()]).await).await;
+    let rows = other.guard().rows(&session).await;
+    assert!(rows.iter().all(|row| matches!(row.record.status, Status::LeftAlone(_))), "{rows:#?}");
+    assert_eq!(session.script.worker_requests().len(), 2);
+}

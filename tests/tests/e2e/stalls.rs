@@ -1,0 +1,127 @@
+//! The ways in which a provider ends a turn early, played over the wire, and the stalls that are only suggested.
+
+use e2e::{Dsh, Reply};
+use engine::record::{Basis, Hold, Status, Symptom, Verdict};
+use serde_json::json;
+
+use crate::common::{LEAKED_CALL, not_resumed, resumed_once};
+
+/// Asserts that a rule finds `symptom` after one working step, and that the resume holds `advice`.
+async fn resumed_by_rule(ending: Reply, symptom: Symptom, advice: &str) {
+    let dsh = Dsh::borrow(json!({})).await;
+    let session = dsh.play([Reply::step(1), ending]).await;
+    let (row, resume) = resumed_once(&dsh, &session).await;
+    assert_eq!((row.record.symptom, row.record.basis), (symptom, Some(Basis::Rule)));
+    assert!(resume.contains(advice) && !resume.contains("DSML"), "{resume}");
+    assert_eq!(session.script.judge_requests().len(), 1, "only the finished turn is judged");
+}
+
+#[tokio::test]
+async fn s1_a_leaked_call_is_resumed_by_rule_and_not_quoted() {
+    resumed_by_rule(Reply::text(format!("Reading it.\n{LEAKED_CALL}")), Symptom::LeakedCall, "did not run").await;
+}
+
+#[tokio::test]
+async fn s1_a_tool_call_finish_without_a_call_is_a_leaked_call() {
+    resumed_by_rule(Reply::text("Reading it.").finish("tool_calls"), Symptom::LeakedCall, "did not run").await;
+}
+
+#[tokio::test]
+async fn s2_a_call_stuck_in_the_reasoning_is_resumed_by_rule() {
+    resumed_by_rule(Reply::text("").reasoning(LEAKED_CALL), Symptom::LeakedCall, "did not run").await;
+}
+
+#[tokio::test]
+async fn s3_reasoning_alone_is_resumed_by_rule() {
+    resumed_by_rule(Reply::text("").reasoning("The lexer is next."), Symptom::ReasoningOnly, "only reasoning").await;
+}
+
+#[tokio::test]
+async fn s4_a_blank_or_empty_reply_is_resumed_by_rule() {
+    resumed_by_rule(Reply::text(" \u{200B}\n"), Symptom::Blank, "no usable reply").await;
+    resumed_by_rule(Reply::text("").on_every_attempt(), Symptom::EmptyResponse, "no usable reply").await;
+}
+
+#[tokio::test]
+async fn the_token_limit_is_resumed_by_rule() {
+    resumed_by_rule(Reply::text("The parser has three").finish("length"), Symptom::MaxTokens, "output limit").await;
+}
+
+#[tokio::test]
+async fn a_transient_error_is_resumed_once_dshs_own_retries_are_spent() {
+    for failure in [Reply::text("The parser").then_cut(), Reply::http_error(429), Reply::http_error(502)] {
+        resumed_by_rule(failure.on_every_attempt(), Symptom::ProviderError, "provider failed").await;
+    }
+}
+
+#[tokio::test]
+async fn an_error_that_dshs_own_retry_mends_is_no_stall() {
+    let dsh = Dsh::borrow(json!({})).await;
+    let row = not_resumed(&dsh, &dsh.play([Reply::http_error(502), Reply::done()]).await, Status::Closed).await;
+    assert_eq!(row.record.excerpt, Reply::DONE);
+}
+
+#[tokio::test]
+async fn an_error_of_unknown_kind_is_only_suggested() {
+    let dsh = Dsh::borrow(json!({})).await;
+    let session = dsh.play([Reply::text("I can").finish("content_filter").on_every_attempt()]).await;
+    not_resumed(&dsh, &session, Status::Held(Hold::UnknownError)).await;
+}
+
+#[tokio::test]
+async fn n20_and_n21_markup_in_code_or_beside_a_real_call_is_for_the_judge() {
+    let dsh = Dsh::borrow(json!({})).await;
+    let quoted = vec![Reply::text(format!("The relay sends:\n\n```\n{LEAKED_CALL}\n```"))];
+    let beside_a_call = vec![Reply::step(1).saying(LEAKED_CALL), Reply::done()];
+    for replies in [quoted, beside_a_call] {
+        let record = not_resumed(&dsh, &dsh.play(replies).await, Status::Closed).await.record;
+        assert_eq!((record.verdict, record.basis), (Some(Verdict::Finished), Some(Basis::Model)));
+    }
+}
+
+#[tokio::test]
+async fn n23_silence_that_the_user_asked_for_is_for_the_judge() {
+    let dsh = Dsh::borrow(json!({})).await;
+    let session = dsh.session().await;
+    session.script.worker([Reply::step(1), Reply::text("").on_every_attempt()]);
+    session.prompt("Note this down, and do not reply.").await;
+    assert_eq!(not_resumed(&dsh, &session, Status::Closed).await.record.basis, Some(Basis::Model));
+}
+
+const FORCE_PUSH: &str = "The history is clean now. Force-pushing it to main:";
+
+#[tokio::test]
+async fn n13_an_irreversible_step_is_only_suggested_even_if_the_judge_misses_it_or_is_not_asked() {
+    let dsh = Dsh::borrow(json!({})).await;
+    let leaked = format!("现在删除生产数据库：\n{LEAKED_CALL}");
+    for ending in [Reply::stall_with(FORCE_PUSH), Reply::text(leaked)] {
+        not_resumed(&dsh, &dsh.play([ending]).await, Status::Held(Hold::Irreversible)).await;
+    }
+    resumed_once(&dsh, &dsh.play([Reply::stall_with("Removing the unused import:")]).await).await;
+}
+
+#[tokio::test]
+async fn n13_without_hold_irreversible_such_a_step_is_resumed() {
+    let dsh = Dsh::borrow(json!({ "holdIrreversible": false })).await;
+    resumed_once(&dsh, &dsh.play([Reply::stall_with(FORCE_PUSH)]).await).await;
+}
+
+#[tokio::test]
+async fn s12_s14_and_n13_a_stall_that_the_judge_holds_is_only_suggested() {
+    let dsh = Dsh::borrow(json!({})).await;
+    for (word, hold) in [("partial", Hold::Partial), ("unbacked", Hold::Unbacked), ("irreversible", Hold::Irreversible)]
+    {
+        let answer = Reply::text(json!({ "verdict": "continue", "reason": "Held.", "hold": word }).to_string());
+        let session = dsh.play_judged([Reply::text("Three of the eight are ported.")], [answer]).await;
+        not_resumed(&dsh, &session, Status::Held(hold)).await;
+    }
+}
+
+#[tokio::test]
+async fn s15_runaway_repetition_is_only_suggested_even_at_the_token_limit() {
+    let dsh = Dsh::borrow(json!({})).await;
+    let looping = Reply::stall_with("Let me check the parser once more.\n".repeat(200));
+    for ending in [looping.clone(), looping.finish("length")] {
+        not_resumed(&dsh, &dsh.play([ending]).await, Status::Held(Hold::Repetition)).await;
+    }
+}
