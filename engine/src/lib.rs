@@ -12,7 +12,9 @@ pub mod repetition;
 pub mod resume_text;
 pub mod sample;
 pub mod score;
+pub mod session;
 pub mod text;
+pub mod triage;
 pub mod watch;
 
 /// A point in time, in milliseconds since the Unix epoch.
