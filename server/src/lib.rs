@@ -2,4 +2,6 @@
 
 pub mod cli;
 pub mod dataset;
+pub mod judge;
+pub mod protocol;
 pub mod webhook;

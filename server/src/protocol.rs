@@ -1,0 +1,211 @@
+//! The JSON lines between the shim and this process. `plugin-manifest/host/protocol.js` is the other side, and
+//! `tests/fixtures/protocol` holds one line of each kind, which both sides parse.
+
+use std::io::{self, BufRead, Read};
+use std::path::PathBuf;
+
+use engine::ending::{Ending, SessionId, Turn};
+use engine::session::Outcome;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub const VERSION: u32 = 1;
+/// Several times the largest ending that the shim can build.
+pub const MAX_LINE_BYTES: usize = 4 << 20;
+
+pub type RequestId = u64;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
+pub enum ToChild {
+    /// The first line.
+    Init(Init),
+    TurnStart {
+        session: SessionId,
+        turn: Turn,
+    },
+    /// Repeated to every new child until it is settled.
+    TurnEnd {
+        ending: Box<Ending>,
+    },
+    /// Background work has ended without waking the agent.
+    WorkEnd {
+        ending: Box<Ending>,
+    },
+    Title {
+        session: SessionId,
+        title: String,
+    },
+    /// A headless task runs on this route. Answered with `unwatched`, or not at all.
+    Route {
+        route: String,
+    },
+    ModelsChanged,
+    /// Answers `models` and `complete`.
+    Reply {
+        id: RequestId,
+        result: Value,
+    },
+    /// Answers `resume`.
+    Resumed {
+        session: SessionId,
+        turn: Turn,
+        outcome: Outcome,
+    },
+    /// Answers `inspect` with the last turn's ending, or none for a session that is gone or has no turn.
+    Inspected {
+        session: SessionId,
+        ending: Option<Box<Ending>>,
+    },
+    Ping,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Init {
+    pub protocol: u32,
+    /// The row's `config`, as written.
+    #[serde(default)]
+    pub config: Value,
+    pub data_dir: PathBuf,
+    pub secret: String,
+    pub host_pid: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
+pub enum FromChild {
+    /// The panel listens on this loopback port.
+    Ready {
+        protocol: u32,
+        port: u16,
+    },
+    /// The result is a list of [`HostModel`].
+    Models {
+        id: RequestId,
+    },
+    /// The result is a [`Completed`]. The shim leaves out an effort that the model does not offer.
+    Complete {
+        id: RequestId,
+        provider: String,
+        model: String,
+        reasoning_effort: String,
+        system: String,
+        prompt: String,
+    },
+    Abort {
+        id: RequestId,
+    },
+    Resume {
+        session: SessionId,
+        expect_turn: Turn,
+        expect_state: Option<String>,
+        text: String,
+    },
+    /// Not answered while the session is running, or cannot be read.
+    Inspect {
+        session: SessionId,
+    },
+    Settled {
+        session: SessionId,
+        turn: Turn,
+    },
+    Unwatched {
+        route: String,
+    },
+    Pong,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HostModel {
+    pub provider: String,
+    pub id: String,
+    pub name: String,
+    pub efforts: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Completed {
+    pub text: String,
+    /// The model did not come to its own end.
+    pub cut_short: bool,
+    pub input_tokens: u32,
+    pub output_tokens: u32,
+    pub failure: Option<CallFailure>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct CallFailure {
+    pub code: String,
+    pub message: String,
+    pub status: Option<u16>,
+    pub retry_after_ms: Option<u64>,
+}
+
+/// A line that is skipped. The lines after it are read as usual.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadLine {
+    #[error("a line from the host is longer than {MAX_LINE_BYTES} bytes")]
+    TooLong,
+    /// Only the place is kept: serde's own message may quote the line, and `init` holds secrets.
+    #[error("a line from the host is malformed or not of this protocol, at column {0}")]
+    Malformed(usize),
+}
+
+/// The next message, or `None` at the end of the input.
+pub fn read(input: &mut impl BufRead) -> io::Result<Option<Result<ToChild, BadLine>>> {
+    let mut line = Vec::new();
+    while line.trim_ascii().is_empty() {
+        line.clear();
+        if input.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+            return Ok(None);
+        }
+        if line.len() > MAX_LINE_BYTES && !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+            return Ok(Some(Err(BadLine::TooLong)));
+        }
+    }
+    Ok(Some(serde_json::from_slice(&line).map_err(|error| BadLine::Malformed(error.column()))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read_all(mut input: &[u8]) -> Vec<Result<ToChild, BadLine>> {
+        std::iter::from_fn(|| read(&mut input).unwrap()).collect()
+    }
+
+    /// Writing back what was read shows a field that either side lacks or names otherwise.
+    fn round_trips<T: Serialize + serde::de::DeserializeOwned>(fixture: &str) {
+        for line in fixture.lines() {
+            let message: T = serde_json::from_str(line).unwrap();
+            assert_eq!(serde_json::to_value(message).unwrap(), serde_json::from_str::<Value>(line).unwrap());
+        }
+    }
+
+    #[test]
+    fn the_fixtures_are_read_and_written_whole() {
+        let to_child = include_str!("../../tests/fixtures/protocol/to-child.jsonl");
+        round_trips::<ToChild>(to_child);
+        round_trips::<FromChild>(include_str!("../../tests/fixtures/protocol/from-child.jsonl"));
+
+        let result =
+            |message| if let Ok(ToChild::Reply { result, .. }) = message { Some(result.to_string()) } else { None };
+        let results: Vec<_> = read_all(to_child.as_bytes()).into_iter().filter_map(result).collect();
+        round_trips::<Vec<HostModel>>(&results[0]);
+        round_trips::<Completed>(&results[1..].join("\n"));
+    }
+
+    #[test]
+    fn a_bad_line_costs_that_line_alone() {
+        let ping = br#"{"type":"ping"}"#;
+        let long = vec![b' '; MAX_LINE_BYTES + 1];
+        let input = [&long, &b"x\n"[..], ping, b"\r\n\n\xff{\n", br#"{"type":"new"}"#, b"\n", ping].concat();
+        let read: Vec<_> =
+            read_all(&input).into_iter().map(|line| line.map_err(|bad| bad == BadLine::TooLong)).collect();
+        assert_eq!(read, [Err(true), Ok(ToChild::Ping), Err(false), Err(false), Ok(ToChild::Ping)]);
+    }
+}
