@@ -13,7 +13,7 @@ BUILD := --package dsh-stall-guard
 # Most end-to-end tests run a DSH of their own, which takes a core and half a gigabyte.
 export RUST_TEST_THREADS ?= $(shell cores=$$(getconf _NPROCESSORS_ONLN); echo $$((cores < 4 ? cores : 4)))
 
-.PHONY: help run test lint package bench clean
+.PHONY: help run test lint package bench fuzz clean
 .NOTPARALLEL:
 
 help:
@@ -22,6 +22,7 @@ help:
 	@echo 'make lint     run the linters alone'
 	@echo 'make package  write dist/dsh-stall-guard/ and dist/dsh-stall-guard.tgz (PROFILE=dev builds faster)'
 	@echo 'make bench    measure the figures in docs/'
+	@echo 'make fuzz     fuzz each reader of untrusted text for ten minutes (FUZZ_SECONDS=600)'
 	@echo 'make clean    delete what was built, and keep the downloads'
 
 run: PROFILE = dev
@@ -51,6 +52,9 @@ package: setup-rust
 bench: BUILD = $(NATIVE) --bins --bench '*'
 bench: setup-dsh setup-browser package
 	cargo bench --locked --profile $(PROFILE) $(NATIVE) --bench '*'
+
+fuzz: setup-rust
+	tests/fuzz/run
 
 clean:
 	rm -rf target dist

@@ -23,6 +23,7 @@ pub struct Reply {
 /// A think tag, or a brace that sets out to be an object, unlike the one in `fn main() { run() }`.
 static LANDMARK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"</?think(?:ing)?>|\{\s*(?:["'“]|verdict|$)"#).expect("a valid pattern"));
+static THINK_END: LazyLock<Regex> = LazyLock::new(|| Regex::new("</think(?:ing)?>").expect("a valid pattern"));
 
 /// The judge's answer, or `None` if there is none, it is broken or cut short, or there are two that disagree.
 pub fn read(text: &str) -> Option<Reply> {
@@ -32,17 +33,13 @@ pub fn read(text: &str) -> Option<Reply> {
     let mut at = 0;
     while let Some(landmark) = LANDMARK.find_at(&folded, at) {
         let start = landmark.start();
-        if landmark.as_str().starts_with("</") {
-            // Some relays drop the opening tag, so all that came before was thinking.
-            (answer, at) = (None, landmark.end());
-        } else if landmark.as_str().starts_with('<') {
-            at = start + folded[start..].find("</think")? + "</think".len();
-        } else if let Some((merged, length)) = add_object(answer.take(), &text[start..], &folded[start..]) {
-            (answer, at) = (merged, start + length);
-        } else {
-            // Unreadable, unless this turns out to have been thinking.
-            at = start + folded[start..].find("</think")?;
-        }
+        let is_object = landmark.as_str().starts_with('{');
+        (answer, at) = match is_object.then(|| add_object(answer, &text[start..], &folded[start..])).flatten() {
+            Some((answer, length)) => (answer, start + length),
+            // All before a closing tag was thinking, since some relays drop the opening one. Without a closing tag,
+            // the thinking never ended or the object is broken.
+            None => (None, THINK_END.find_at(&folded, start)?.end()),
+        };
     }
     answer
 }
@@ -152,6 +149,8 @@ mod tests {
             format!("<think>{GO}"),
             format!("<think>{GO}</think>"),
             format!("{GO}</think>"),
+            format!("Perhaps {GO}, as it printed <think>. No.</think>It is finished."),
+            format!("<think>It printed </think and {GO}"),
             format!("{GO}<think>Or not"),
             format!(r#"{{"verdict": "finished", "reason": "it said {GO}"}}"#),
             format!(r#"{{"quoted": {GO}}}"#),
