@@ -62,9 +62,16 @@ static ACCOUNT_TROUBLE: LazyLock<Regex> = LazyLock::new(|| {
     ])
 });
 
-/// An agent that writes about such an error speaks of itself or leads in to its next step. A gateway does neither.
+/// An agent that writes about such an error speaks of itself, leads in to its next step, reports on code or explains.
+/// A gateway does none of these.
 static AGENTS_VOICE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(&[r"(^|[ \n])(i|i'll|i’ll|i'm|let me|let's|now|next)[ ,]", "我|接下来|下面|现在", "[:：]$"])
+    pattern(&[
+        r"(^|[ \n])(i|i'll|i’ll|i'm|let me|let's|now|next)[ ,]",
+        "我|接下来|下面|现在",
+        "[:：]$",
+        r"(^|[^a-z])((fix|add|handl|test|cover)(e?d|ing|e?s)|means|returns|throws|when)[ ,.]",
+        "修复|修好|添加|补上|测试|逻辑|表示|意思是|时会",
+    ])
 });
 
 fn pattern(alternatives: &[&str]) -> Regex {

@@ -125,6 +125,9 @@ fn some_stalls_are_only_ever_suggested() {
         ("S11 and N9, in Chinese", |e| say(e, "该令牌额度已用尽 (request id: 7)"), ask(Hold::CannotSucceed)),
         ("S11, a passing notice", |e| say(e, "502 Bad Gateway"), ASK),
         ("the agent's own words", |e| say(e, "The test gets 401 Unauthorized, so I'll add the header."), ASK),
+        ("the agent's report", |e| say(e, "Fixed the expired token bug."), ASK),
+        ("the agent's report, in Chinese", |e| say(e, "已修复余额不足时的提示。"), ASK),
+        ("the agent's answer", |e| say(e, "The API returns 401 Unauthorized without a header."), ASK),
         (
             "a possible refusal",
             |e| e.reason = error("MALFORMED_RESPONSE"),
