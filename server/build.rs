@@ -1,1 +1,125 @@
-fn main() {}
+//! Builds the panel's wasm and its JavaScript bindings into `OUT_DIR`, from where `web::assets` embeds them.
+
+use std::env;
+use std::ffi::OsString;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+const TARGET: &str = "wasm32-unknown-unknown";
+const OUTPUTS: [&str; 2] = ["app.js", "app_bg.wasm"];
+const INPUTS: [&str; 9] = [
+    "Cargo.toml",
+    "Cargo.lock",
+    "app/Cargo.toml",
+    "app/locales",
+    "app/src",
+    "engine/Cargo.toml",
+    "engine/src",
+    "frontend/Cargo.toml",
+    "frontend/src",
+];
+
+fn main() {
+    if let Err(error) = build() {
+        println!("cargo::error={error:#}");
+    }
+}
+
+fn build() -> Result<()> {
+    let out = PathBuf::from(var("OUT_DIR")?);
+    let server = PathBuf::from(var("CARGO_MANIFEST_DIR")?);
+    let workspace = server.parent().context("the server package is not in its workspace")?;
+    let is_release = var("PROFILE")? == "release";
+
+    println!("cargo::rerun-if-env-changed=RUSTC_WORKSPACE_WRAPPER");
+    // Clippy links no binary, so it only needs the files to exist.
+    if is_clippy() {
+        return OUTPUTS.iter().try_for_each(|name| write_encodings(&out, name, &[], false));
+    }
+    for input in INPUTS {
+        println!("cargo::rerun-if-changed=../{input}");
+    }
+
+    require_target()?;
+    let wasm = compile(workspace, &wasm_target_dir(&out)?, is_release)?;
+    wasm_bindgen_cli_support::Bindgen::new()
+        .input_path(wasm)
+        .out_name("app")
+        .web(true)?
+        .typescript(false)
+        .omit_default_module_path(false)
+        .demangle(false)
+        .remove_name_section(true)
+        .remove_producers_section(true)
+        .generate(&out)?;
+    OUTPUTS.iter().try_for_each(|name| write_encodings(&out, name, &fs::read(out.join(name))?, is_release))
+}
+
+fn var(name: &str) -> Result<OsString> {
+    env::var_os(name).with_context(|| format!("cargo did not set {name}"))
+}
+
+fn is_clippy() -> bool {
+    env::var_os("RUSTC_WORKSPACE_WRAPPER")
+        .is_some_and(|wrapper| Path::new(&wrapper).file_stem().is_some_and(|name| name == "clippy-driver"))
+}
+
+fn require_target() -> Result<()> {
+    let printed = Command::new(var("RUSTC")?).args(["--print", "target-libdir", "--target", TARGET]).output()?;
+    ensure!(
+        Path::new(String::from_utf8(printed.stdout)?.trim()).is_dir(),
+        "the panel needs Rust's {TARGET} target. Run `rustup target add {TARGET}`, then build again"
+    );
+    Ok(())
+}
+
+/// `<target>/wasm`: the outer directory is locked while we run, and one shared place lets check, test and build
+/// compile the wasm once. `OUT_DIR` is `<target>/<profile>/build/<package>/out`.
+fn wasm_target_dir(out: &Path) -> Result<PathBuf> {
+    Ok(out.ancestors().nth(4).context("OUT_DIR is not inside a target directory")?.join("wasm"))
+}
+
+fn compile(workspace: &Path, target_dir: &Path, is_release: bool) -> Result<PathBuf> {
+    let (profile, folder) = if is_release { ("wasm-release", "wasm-release") } else { ("dev", "debug") };
+    let mut cargo = Command::new(var("CARGO")?);
+    cargo
+        .current_dir(workspace)
+        .args(["build", "--locked", "--package", "frontend", "--target", TARGET, "--profile", profile])
+        .arg("--target-dir")
+        .arg(target_dir)
+        .env("CARGO_BUILD_BUILD_DIR", target_dir)
+        .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        // The outer flags are for the native target.
+        .env("CARGO_ENCODED_RUSTFLAGS", if is_release { remap_flags(workspace) } else { String::new() });
+    ensure!(cargo.status().context("cannot run cargo")?.success(), "the panel's wasm did not compile");
+    Ok(target_dir.join(TARGET).join(folder).join("frontend.wasm"))
+}
+
+/// Panic locations would otherwise put the builder's directories into the wasm.
+fn remap_flags(workspace: &Path) -> String {
+    let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
+    let prefixes = [(cargo_home.as_deref(), "cargo"), (Some(workspace), ".")];
+    let flags =
+        prefixes.iter().filter_map(|(from, to)| Some(format!("--remap-path-prefix={}={to}", (*from)?.display())));
+    flags.collect::<Vec<_>>().join("\x1f")
+}
+
+/// Writes a file with its `.br` and `.gz`. Those are left empty in debug builds, where compressing takes minutes.
+fn write_encodings(out: &Path, name: &str, bytes: &[u8], compress: bool) -> Result<()> {
+    let (mut brotli, mut gzip) = (Vec::new(), Vec::new());
+    if compress {
+        let best = brotli::enc::BrotliEncoderParams { quality: 11, lgwin: 22, ..Default::default() };
+        brotli::BrotliCompress(&mut &*bytes, &mut brotli, &best)?;
+        let mut encoder = flate2::write::GzEncoder::new(&mut gzip, flate2::Compression::best());
+        encoder.write_all(bytes)?;
+        encoder.finish()?;
+    }
+    fs::write(out.join(name), bytes)?;
+    fs::write(out.join(format!("{name}.br")), brotli)?;
+    fs::write(out.join(format!("{name}.gz")), gzip)?;
+    Ok(())
+}

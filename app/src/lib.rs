@@ -1,3 +1,30 @@
-//! The panel.
+//! The panel: one Leptos app, with a module for each feature that holds its server functions beside its views.
+
+#![recursion_limit = "256"]
 
 pub mod handle;
+
+mod address;
+mod api;
+mod browser;
+mod clock;
+mod frame;
+mod live;
+mod locales;
+mod overview;
+mod panel;
+mod root;
+mod routes;
+mod settings;
+#[cfg(feature = "ssr")]
+mod shell;
+mod ui;
+mod verdicts;
+mod wording;
+mod words;
+
+pub use root::hydrate;
+#[cfg(feature = "ssr")]
+pub use shell::{Visit, render};
+
+use locales::i18n;

@@ -4,4 +4,5 @@ pub mod cli;
 pub mod dataset;
 pub mod judge;
 pub mod protocol;
+pub mod web;
 pub mod webhook;

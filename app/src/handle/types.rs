@@ -37,6 +37,8 @@ pub enum PanelError {
     Host(String),
     #[error("the webhook failed: {0}")]
     Webhook(String),
+    #[error("the request is malformed: {0}")]
+    BadRequest(String),
     /// The request did not get through.
     #[error("the guard cannot be reached: {0}")]
     Unreachable(String),

@@ -1,0 +1,237 @@
+//! The guard's states and errors in plain words. Keys are the wire names, which is how the chat bar finds them.
+
+use engine::config::{Cause, Field, Problem};
+use engine::record::{Basis, Cost, Hold, Symptom, Verdict, Veto};
+
+use crate::handle::PanelError;
+use crate::words::tr;
+
+/// A verdict's tone and name.
+pub fn verdict(verdict: Verdict) -> (&'static str, &'static str) {
+    match verdict {
+        Verdict::Continue => ("warn", tr!(verdict.stalled)),
+        Verdict::Finished => ("good", tr!(verdict.finished)),
+        Verdict::Uncertain => ("idle", tr!(verdict.uncertain)),
+        Verdict::Failed => ("bad", tr!(verdict.failed)),
+    }
+}
+
+pub fn basis(basis: Basis) -> &'static str {
+    match basis {
+        Basis::Rule => tr!(basis.rule),
+        Basis::Model => tr!(basis.model),
+        Basis::Builtin => tr!(basis.builtin),
+        Basis::Screened => tr!(basis.screened),
+    }
+}
+
+pub fn cost(cost: Cost) -> String {
+    let time = duration(cost.millis);
+    match u64::from(cost.input_tokens) + u64::from(cost.output_tokens) {
+        0 => time,
+        tokens => tr!(row.cost, time = time, tokens = count(tokens)),
+    }
+}
+
+pub fn duration(millis: u32) -> String {
+    if millis < 1000 { format!("{millis} ms") } else { format!("{}.{} s", millis / 1000, millis % 1000 / 100) }
+}
+
+/// `12,345`.
+pub fn count(count: u64) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", self::count(count / 1000), count % 1000) }
+}
+
+/// `2.5%`, or a dash for a share of nothing.
+pub fn percent(part: u32, whole: u32) -> String {
+    let tenths = (u64::from(part) * 1000 + u64::from(whole) / 2).checked_div(u64::from(whole));
+    tenths.map_or_else(|| "–".to_owned(), |tenths| format!("{}.{}%", tenths / 10, tenths % 10))
+}
+
+pub fn symptom(symptom: Symptom) -> &'static str {
+    match symptom {
+        Symptom::Unfinished => tr!(symptom.unfinished),
+        Symptom::CutOff => tr!(symptom.cut_off),
+        Symptom::Announced => tr!(symptom.announced),
+        Symptom::PlanOnly => tr!(symptom.plan_only),
+        Symptom::PhantomProgress => tr!(symptom.phantom_progress),
+        Symptom::ImitatedCall => tr!(symptom.imitated_call),
+        Symptom::Fragment => tr!(symptom.fragment),
+        Symptom::Partial => tr!(symptom.partial),
+        Symptom::LostThread => tr!(symptom.lost_thread),
+        Symptom::LeakedCall => tr!(symptom.leaked_call),
+        Symptom::ReasoningOnly => tr!(symptom.reasoning_only),
+        Symptom::Blank => tr!(symptom.blank),
+        Symptom::MaxTokens => tr!(symptom.max_tokens),
+        Symptom::EmptyResponse => tr!(symptom.empty_response),
+        Symptom::ProviderError => tr!(symptom.provider_error),
+        Symptom::Crash => tr!(symptom.crash),
+    }
+}
+
+pub fn hold(hold: Hold) -> &'static str {
+    match hold {
+        Hold::SuggestMode => tr!(hold.suggest_mode),
+        Hold::StopAllowed => tr!(hold.stop_allowed),
+        Hold::KindNotChosen => tr!(hold.kind_not_chosen),
+        Hold::Paused => tr!(hold.paused),
+        Hold::Cancelled => tr!(hold.cancelled),
+        Hold::Denied => tr!(hold.denied),
+        Hold::PlanMode => tr!(hold.plan_mode),
+        Hold::CannotSucceed => tr!(hold.cannot_succeed),
+        Hold::UnknownError => tr!(hold.unknown_error),
+        Hold::UnknownContent => tr!(hold.unknown_content),
+        Hold::BudgetSpent => tr!(hold.budget_spent),
+        Hold::NoProgress => tr!(hold.no_progress),
+        Hold::OutageOver => tr!(hold.outage_over),
+        Hold::BudgetLost => tr!(hold.budget_lost),
+        Hold::Irreversible => tr!(hold.irreversible),
+        Hold::Partial => tr!(hold.partial),
+        Hold::Unbacked => tr!(hold.unbacked),
+        Hold::Repetition => tr!(hold.repetition),
+        Hold::JudgeFailed => tr!(hold.judge_failed),
+        Hold::Restarted => tr!(hold.restarted),
+        Hold::Unconfirmed => tr!(hold.unconfirmed),
+        Hold::StateChanged => tr!(hold.state_changed),
+        Hold::ConfigChanged => tr!(hold.config_changed),
+    }
+}
+
+pub fn veto(veto: Veto) -> &'static str {
+    match veto {
+        Veto::Stopped => tr!(veto.stopped),
+        Veto::Queued => tr!(veto.queued),
+        Veto::OpenPrompt => tr!(veto.open_prompt),
+        Veto::Goal => tr!(veto.goal),
+        Veto::Editor => tr!(veto.editor),
+        Veto::OnPurpose => tr!(veto.on_purpose),
+        Veto::UnknownEnd => tr!(veto.unknown_end),
+    }
+}
+
+pub fn error(error: &PanelError) -> String {
+    let text = match error {
+        PanelError::Invalid(problems) => return problems.iter().map(problem).collect::<Vec<_>>().join("\n"),
+        PanelError::SettingsFile(detail) => return tr!(error.settings_file, detail = detail),
+        PanelError::Store(detail) => return tr!(error.store, detail = detail),
+        PanelError::Host(detail) => return tr!(error.host, detail = detail),
+        PanelError::Webhook(detail) => return tr!(error.webhook, detail = detail),
+        PanelError::BadRequest(detail) => return tr!(error.bad_request, detail = detail),
+        PanelError::Stale => tr!(error.stale),
+        PanelError::NotFound => tr!(error.not_found),
+        PanelError::AlreadyResumed => tr!(error.already_resumed),
+        PanelError::MovedOn => tr!(error.moved_on),
+        PanelError::OtherProcess => tr!(error.other_process),
+        PanelError::Busy => tr!(error.busy),
+        PanelError::SessionGone => tr!(error.session_gone),
+        PanelError::NotApplicable => tr!(error.not_applicable),
+        PanelError::Unreachable(_) => tr!(error.unreachable),
+    };
+    text.to_owned()
+}
+
+/// Names the field both as the panel labels it and as the row spells it.
+pub fn problem(problem: &Problem) -> String {
+    let (name, cause) = (&problem.field, cause(&problem.cause));
+    match Field::ALL.iter().find(|field| field.name() == name) {
+        Some(&known) => tr!(cause.of_field, label = field(known).0, name = name, cause = cause),
+        None => tr!(cause.of_name, name = name, cause = cause),
+    }
+}
+
+pub fn cause(cause: &Cause) -> String {
+    let text = match cause {
+        Cause::OutOfRange { min, max } => return tr!(cause.out_of_range, min = min, max = max),
+        Cause::NotOneOf { choices } => return tr!(cause.not_one_of, choices = choices),
+        Cause::TooLong { max } => return tr!(cause.too_long, max = max),
+        Cause::TooMany { max } => return tr!(cause.too_many, max = max),
+        Cause::NotARoute { value } => return tr!(cause.not_a_route, value = value),
+        Cause::BadRegex { detail } => return tr!(cause.bad_regex, detail = detail),
+        Cause::JudgeIsWatched { route } => return tr!(cause.judge_is_watched, route = route),
+        Cause::UnknownField { nearest } => return tr!(cause.unknown_field, nearest = nearest),
+        Cause::Misspelt { name } => return tr!(cause.misspelt, name = name),
+        Cause::NotASwitch => tr!(cause.not_a_switch),
+        Cause::NotANumber => tr!(cause.not_a_number),
+        Cause::NotText => tr!(cause.not_text),
+        Cause::NotAList => tr!(cause.not_a_list),
+        Cause::NotAMap => tr!(cause.not_a_map),
+        Cause::Empty => tr!(cause.empty),
+        Cause::NotAUrl => tr!(cause.not_a_url),
+        Cause::SlowRegex => tr!(cause.slow_regex),
+        Cause::Repeated => tr!(cause.repeated),
+    };
+    text.to_owned()
+}
+
+/// A field's label and hint.
+pub fn field(field: Field) -> (&'static str, &'static str) {
+    match field {
+        Field::Enabled => (tr!(field.enabled), tr!(field.enabled_hint)),
+        Field::WatchMode => (tr!(field.watch_mode), tr!(field.watch_mode_hint)),
+        Field::WatchRoutes => (tr!(field.watch_routes), tr!(field.watch_routes_hint)),
+        Field::WatchRegex => (tr!(field.watch_regex), tr!(field.watch_regex_hint)),
+        Field::JudgeProvider => (tr!(field.judge_provider), tr!(field.judge_provider_hint)),
+        Field::JudgeModel => (tr!(field.judge_model), tr!(field.judge_model_hint)),
+        Field::JudgeReasoningEffort => (tr!(field.judge_reasoning_effort), tr!(field.judge_reasoning_effort_hint)),
+        Field::Mode => (tr!(field.mode), tr!(field.mode_hint)),
+        Field::AutoRounds => (tr!(field.auto_rounds), tr!(field.auto_rounds_hint)),
+        Field::MinTurnSteps => (tr!(field.min_turn_steps), tr!(field.min_turn_steps_hint)),
+        Field::MaxHistoryMessages => (tr!(field.max_history_messages), tr!(field.max_history_messages_hint)),
+        Field::AllowPrematureStop => (tr!(field.allow_premature_stop), tr!(field.allow_premature_stop_hint)),
+        Field::ConfirmRewrite => (tr!(field.confirm_rewrite), tr!(field.confirm_rewrite_hint)),
+        Field::ResumeStyle => (tr!(field.resume_style), tr!(field.resume_style_hint)),
+        Field::ResumeText => (tr!(field.resume_text), tr!(field.resume_text_hint)),
+        Field::JudgeTimeoutMs => (tr!(field.judge_timeout_ms), tr!(field.judge_timeout_ms_hint)),
+        Field::ResumeOn => (tr!(field.resume_on), tr!(field.resume_on_hint)),
+        Field::HoldIrreversible => (tr!(field.hold_irreversible), tr!(field.hold_irreversible_hint)),
+        Field::GraceMs => (tr!(field.grace_ms), tr!(field.grace_ms_hint)),
+        Field::OutageMinutes => (tr!(field.outage_minutes), tr!(field.outage_minutes_hint)),
+        Field::JudgeScope => (tr!(field.judge_scope), tr!(field.judge_scope_hint)),
+        Field::WebhookUrl => (tr!(field.webhook_url), tr!(field.webhook_url_hint)),
+        Field::RetentionDays => (tr!(field.retention_days), tr!(field.retention_days_hint)),
+    }
+}
+
+/// One of the words that a field accepts.
+pub fn choice(word: &'static str) -> &'static str {
+    match word {
+        "exact" => tr!(choice.exact),
+        "regex" => tr!(choice.regex),
+        "suggest" => tr!(choice.suggest),
+        "auto-continue" => tr!(choice.auto_continue),
+        "plain" => tr!(choice.plain),
+        "guided" => tr!(choice.guided),
+        "prose" => tr!(choice.prose),
+        "blank" => tr!(choice.blank),
+        "leaked-call" => tr!(choice.leaked_call),
+        "max-tokens" => tr!(choice.max_tokens),
+        "error" => tr!(choice.error),
+        "crash" => tr!(choice.crash),
+        "all" => tr!(choice.all),
+        "suspicious" => tr!(choice.suspicious),
+        other => other,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use engine::config::Shape;
+
+    use super::*;
+
+    #[test]
+    fn every_word_that_a_field_accepts_has_a_label() {
+        for field in Field::ALL {
+            if let Shape::OneOf(words) | Shape::SomeOf(words) = field.shape() {
+                words.iter().for_each(|word| assert_ne!(choice(word), *word));
+            }
+        }
+    }
+
+    #[test]
+    fn figures_are_grouped_and_rounded() {
+        assert_eq!([count(999), count(1000), count(12_005_040)], ["999", "1,000", "12,005,040"]);
+        assert_eq!([percent(1, 40), percent(2, 3), percent(0, 0)], ["2.5%", "66.7%", "–"]);
+        assert_eq!([duration(999), duration(61_250)], ["999 ms", "61.2 s"]);
+    }
+}
