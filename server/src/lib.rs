@@ -1,8 +1,21 @@
 //! The guard's process, and the commands for users.
 
 pub mod cli;
+mod clock;
+mod data_dir;
 pub mod dataset;
+mod host;
 pub mod judge;
+mod panel;
 pub mod protocol;
+mod runtime;
+pub mod serve;
+pub mod settings;
+pub mod store;
 pub mod web;
 pub mod webhook;
+
+/// Locks a mutex whose value stays usable even if a holder panicked.
+fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -20,6 +20,8 @@ pub struct Context<'a> {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     TurnStarted(Turn),
+    /// The session is gone, or has left this turn behind unseen.
+    Passed(Turn),
     TurnEnded(Box<Ending>),
     /// Background work ended and the agent is still idle. Carries the last turn's ending, as it looks now.
     WorkEnded(Box<Ending>),
@@ -50,7 +52,7 @@ impl Event {
             Judged(turn, _) | Due(turn) | Answered(turn, _) | Continue(turn) | Dismiss(turn) | Cancel(turn) => {
                 Some(*turn)
             }
-            TurnStarted(_) | Titled(_) | Pause(_) | Reconsider | Restarted => None,
+            TurnStarted(_) | Passed(_) | Titled(_) | Pause(_) | Reconsider | Restarted => None,
         }
     }
 }

@@ -41,6 +41,7 @@ impl Session {
         let mut actions = Vec::new();
         match event {
             Event::TurnStarted(turn) => self.move_past(*turn),
+            Event::Passed(turn) => self.move_past(turn.saturating_add(1)),
             Event::TurnEnded(ending) => self.take_in(ending, context, &mut actions),
             Event::WorkEnded(ending) => self.look_again(ending, context, &mut actions),
             Event::Found(ending) => self.take_in_found(ending, context, &mut actions),

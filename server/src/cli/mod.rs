@@ -18,6 +18,9 @@ struct Cli {
 enum Command {
     /// Write the plugin, with this binary in it, to a folder that a profile can link
     Package { dir: PathBuf },
+    /// Run as the child that the plugin starts
+    #[command(hide = true)]
+    Serve,
 }
 
 pub fn run() -> ExitCode {
@@ -29,6 +32,7 @@ pub fn run() -> ExitCode {
 
 fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
     match command {
+        Command::Serve => crate::serve::run()?,
         Command::Package { dir } => {
             package::write(&dir)?;
             println!("Wrote the plugin to {}", dir.display());

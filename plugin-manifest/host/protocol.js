@@ -1,0 +1,135 @@
+// The JSON lines between the shim and the child. server/src/protocol.rs is the other side, and explains each message.
+
+export const VERSION = 1;
+export const MAX_LINE_BYTES = 4 << 20;
+
+/**
+ * @typedef {{seq: number, text: string}} Request
+ * @typedef {{tool: string, arguments: string, ok: boolean | null, result: string}} Call
+ * @typedef {{type: 'step', turn: number, text: string, calls: Call[]}} Step
+ * @typedef {Step | ({type: 'human'} & Request) | {type: 'resume' | 'compaction'} | {type: 'notice', text: string}} Entry
+ * @typedef {{label: string, forRequest: boolean}} Work
+ * @typedef {{kind: string, code?: string, message?: string}} EndReason
+ * @typedef {'sent' | 'moved-on' | 'busy' | 'state-changed' | 'gone' | 'unknown'} Outcome
+ * @typedef {{provider: string, id: string, name: string, efforts: string[]}} Model
+ * @typedef {{code: string, message: string, status: number | null, retryAfterMs: number | null}} Failure
+ * @typedef {{text: string, cutShort: boolean, inputTokens: number, outputTokens: number, failure: Failure | null}} Completed
+ */
+
+/**
+ * @typedef {{text: string, head: string | null, reasoning: string} & Record<
+ *   'hasAttachment' | 'hasUnknownBlock' | 'madeCall' | 'finishedForCall' | 'usageMissing', boolean>} Closing
+ * @typedef {{token: string} & Record<
+ *   'subagent' | 'editor' | 'goalArmed' | 'planMode' | 'queued' | 'openPrompt' | 'refused' | 'stopped' | 'resumed', boolean>} HostState
+ */
+
+/**
+ * @typedef {object} Ending
+ * @property {string} session
+ * @property {number} turn
+ * @property {string} title
+ * @property {string} route
+ * @property {EndReason} reason
+ * @property {number} steps
+ * @property {number} toolCalls
+ * @property {Request[]} requests
+ * @property {Entry[]} history
+ * @property {Closing} closing
+ * @property {string[]} todos
+ * @property {Work[]} work
+ * @property {HostState} state
+ */
+
+/**
+ * @typedef {{type: 'init', protocol: number, config: unknown, dataDir: string, secret: string, hostPid: number}
+ *   | {type: 'turn_start', session: string, turn: number}
+ *   | {type: 'turn_end' | 'work_end', ending: Ending}
+ *   | {type: 'title', session: string, title: string}
+ *   | {type: 'route', route: string}
+ *   | {type: 'reply', id: number, result: Model[] | Completed}
+ *   | {type: 'resumed', session: string, turn: number, outcome: Outcome}
+ *   | {type: 'inspected', session: string, ending: Ending | null}
+ *   | {type: 'models_changed' | 'ping'}} ToChild
+ */
+
+/**
+ * @typedef {{type: 'complete', id: number} & Record<'provider' | 'model' | 'reasoningEffort' | 'system' | 'prompt', string>} Complete
+ * @typedef {{type: 'resume', session: string, expectTurn: number, expectState: string | null, text: string}} Resume
+ * @typedef {Complete | Resume
+ *   | {type: 'ready', protocol: number, port: number}
+ *   | {type: 'models', id: number}
+ *   | {type: 'abort', id: number}
+ *   | {type: 'inspect', session: string}
+ *   | {type: 'settled', session: string, turn: number}
+ *   | {type: 'unwatched', route: string}
+ *   | {type: 'pong'}} FromChild
+ */
+
+/** @type {Map<unknown, object>} The type of each field that a message from the child must have. */
+const REQUIRED = new Map(
+  Object.entries({
+    ready: { protocol: 'number', port: 'number' },
+    models: { id: 'number' },
+    complete: { id: 'number', provider: 'string', model: 'string', reasoningEffort: 'string', system: 'string', prompt: 'string' },
+    abort: { id: 'number' },
+    resume: { session: 'string', expectTurn: 'number', text: 'string' },
+    inspect: { session: 'string' },
+    settled: { session: 'string', turn: 'number' },
+    unwatched: { route: 'string' },
+    pong: {},
+  }),
+);
+
+/** @param {ToChild} message */
+export function encode(message) {
+  return `${JSON.stringify(message, (_key, value) => portable(value))}\n`;
+}
+
+/**
+ * Half a surrogate pair would make the child refuse the line, and YAML's `.inf` would reach it as an unset field.
+ * @param {unknown} value
+ */
+function portable(value) {
+  if (typeof value === 'string') return value.toWellFormed();
+  return typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
+}
+
+/**
+ * @param {string} line
+ * @returns {FromChild | undefined} Nothing for a line that is not of this protocol.
+ */
+export function decode(line) {
+  try {
+    const message = JSON.parse(line);
+    const fields = REQUIRED.get(message.type);
+    return fields && Object.entries(fields).every(([field, type]) => typeof message[field] === type) ? message : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Splits a stream into lines. Unlike `node:readline`, it does not keep an endless line in DSH's memory.
+ * @param {(line: string | undefined) => void} take Gets nothing in place of a line that is too long.
+ * @returns {(chunk: Buffer) => void}
+ */
+export function lineReader(take) {
+  /** @type {Buffer[]} */
+  let parts = [];
+  let length = 0;
+  /** @param {Buffer} part */
+  const add = (part) => {
+    length += part.length;
+    if (length <= MAX_LINE_BYTES) parts.push(part);
+  };
+  return (chunk) => {
+    let start = 0;
+    for (let end; (end = chunk.indexOf('\n', start)) >= 0; start = end + 1) {
+      add(chunk.subarray(start, end));
+      const line = length <= MAX_LINE_BYTES ? Buffer.concat(parts).toString() : undefined;
+      [parts, length] = [[], 0];
+      take(line);
+    }
+    add(chunk.subarray(start));
+  };
+}

@@ -1,0 +1,31 @@
+// Saying what went wrong without taking DSH down: one uncaught exception or unhandled rejection ends its process.
+
+/** @param {unknown} error */
+export const describe = (error) => (error instanceof Error ? error.message : String(error));
+
+/**
+ * To stderr, since the web profile prints nothing of DSH's logger and a headless task's stdout is its answer.
+ * @param {string} text
+ */
+export function say(text) {
+  console.error(`[stall-guard] ${text.replace(/\p{Cc}/gu, ' ')}`);
+}
+
+/**
+ * A function that is safe to hand to DSH, a timer or a stream: it neither throws nor rejects.
+ * @template {unknown[]} Args
+ * @param {(...args: Args) => unknown} run
+ * @returns {(...args: Args) => void}
+ */
+export function guarded(run) {
+  /** @param {unknown} error */
+  const report = (error) => say(`internal error: ${describe(error)}`);
+  return (...args) => {
+    try {
+      const result = run(...args);
+      if (result instanceof Promise) result.catch(report);
+    } catch (error) {
+      report(error);
+    }
+  };
+}

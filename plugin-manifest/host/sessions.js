@@ -1,0 +1,128 @@
+// Reading a session, live or cold: its last turn's ending, with the host's state around it.
+import { Digest } from './digest.js';
+import { isSubagent } from './dsh.js';
+import { guarded } from './report.js';
+import { BackgroundWork } from './work.js';
+
+/** @import { Agent, Context, Session } from './dsh.js' */
+/** @import { Ending } from './protocol.js' */
+
+const WORK_ITEMS = 30;
+
+/** @param {Agent} agent */
+export const hasQueuedInput = ({ inbox }) => inbox.nextTurn.length + inbox.nextStep.length > 0;
+
+export class Sessions {
+  #ctx;
+  /** @type {WeakMap<Session, Digest>} */
+  #digests = new WeakMap();
+  /** @type {Promise<unknown>} */
+  #logsAreReadable;
+
+  /** @param {Context} ctx */
+  constructor(ctx) {
+    this.#ctx = ctx;
+    this.work = new BackgroundWork(ctx);
+    this.#logsAreReadable = new Promise((resolve) => {
+      ctx.inject(['sessionQuery', 'sessionPersistence'], guarded(() => resolve(undefined)));
+    });
+  }
+
+  /**
+   * A session that is first seen mid-turn, as after a reload, is read from its log.
+   * @param {Session} session
+   */
+  digest(session) {
+    const digest = this.#digests.get(session) ?? Digest.of(session.snapshotEvents?.() ?? session.events ?? []);
+    this.#digests.set(session, digest);
+    return digest;
+  }
+
+  /**
+   * @param {Agent} agent
+   * @returns {Ending}
+   */
+  ending(agent) {
+    const digest = this.digest(agent.session);
+    const logged = endingOf(agent.session, digest);
+    const work = this.work.of(agent).map(({ label, startedAt }) => ({ label, forRequest: startedAt >= digest.requestedAt }));
+    return {
+      ...logged,
+      work: work.sort((a, b) => Number(b.forRequest) - Number(a.forRequest)).slice(0, WORK_ITEMS),
+      state: {
+        ...logged.state,
+        editor: Boolean(this.#ctx.get('acpAppStartup')),
+        goalArmed: this.#isGoalArmed(agent),
+        queued: hasQueuedInput(agent),
+        openPrompt: digest.reason?.kind !== 'interrupted' && this.#hasOpenPrompt(agent, digest),
+        token: this.stateToken(agent, digest.route),
+      },
+    };
+  }
+
+  /**
+   * Reads the log without waking the session.
+   * @param {string} id
+   * @returns {Promise<Ending | null>} Null if the session does not exist, or has had no turn.
+   */
+  async coldEnding(id) {
+    await this.#logsAreReadable;
+    // A crashed turn may be resumed at once, which needs every provider to be loaded.
+    await this.#ctx.get('loader')?.await?.();
+    try {
+      const { session: header, events } = await this.#ctx.get('sessionQuery').readSession(id);
+      const digest = Digest.of(events);
+      return digest.reason ? endingOf({ id, header }, digest) : null;
+    } catch (error) {
+      if (isNotFound(error)) return null;
+      throw error;
+    }
+  }
+
+  /**
+   * Equal at the verdict and at the send only if the resume would run as the stalled turn did.
+   * @param {Agent} agent
+   * @param {string} [route] By default, that of the next turn.
+   */
+  stateToken(agent, route) {
+    const digest = this.digest(agent.session);
+    const work = this.work.of(agent).filter(({ startedAt }) => startedAt >= digest.requestedAt);
+    const nextRoute = route ?? digest.chosenRoute ?? digest.route;
+    return JSON.stringify([nextRoute, digest.planMode, this.#isGoalArmed(agent), work.length]);
+  }
+
+  /** @param {Agent} agent */
+  #isGoalArmed(agent) {
+    const goal = this.#ctx.get('goals')?.get(agent);
+    return goal?.phase === 'active' && goal.activation === 'armed';
+  }
+
+  /**
+   * A question stays open in DSH until it is answered, so one from before the latest human message does not count.
+   * @param {Agent} agent
+   * @param {Digest} digest
+   */
+  #hasOpenPrompt(agent, digest) {
+    if (digest.openApprovals.size > 0) return true;
+    if (digest.questions.size === 0) return false;
+    /** @type {{callId: string}[]} */
+    const open = this.#ctx.get('sessionProjections')?.snapshot(agent.session).values.userQuestions?.active ?? [];
+    return open.some(({ callId }) => digest.questions.has(callId));
+  }
+}
+
+/** @param {any} error */
+export const isNotFound = (error) => /not.?found/i.test(`${error?.code} ${error?.name} ${error?.message}`);
+
+/**
+ * The ending as the log alone gives it.
+ * @param {Pick<Session, 'id' | 'header'>} session
+ * @param {Digest} digest
+ * @returns {Ending}
+ */
+function endingOf(session, digest) {
+  const { planMode, refused, stopped, resumed } = digest;
+  const live = { editor: false, goalArmed: false, queued: false, openPrompt: false, token: '' };
+  const state = { subagent: isSubagent(session), planMode, refused, stopped, resumed, ...live };
+  return { session: session.id, ...digest.summary(), work: [], state };
+}

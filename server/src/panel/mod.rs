@@ -1,0 +1,183 @@
+//! What the panel's server functions call. Reads go straight to the store, and changes through the worker.
+
+mod reports;
+mod trials;
+
+use std::sync::Arc;
+
+use app::handle::*;
+use engine::config::{Config, Field, Values};
+use engine::ending::SessionId;
+use engine::sample::Label;
+use engine::session::Outcome;
+
+use crate::protocol::HostModel;
+use crate::runtime::{Click, Runtime, Worker};
+use crate::store::{self, Reader, StoreError};
+use crate::{settings, webhook};
+
+const MAX_SEARCH_BYTES: usize = 1000;
+
+pub struct Panel {
+    runtime: Arc<Runtime>,
+}
+
+impl Panel {
+    pub fn new(runtime: Arc<Runtime>) -> Self {
+        Self { runtime }
+    }
+
+    /// Where there is no store that this release can read, the result is empty and the notices say why.
+    async fn read<T: Default + Send + 'static>(
+        &self,
+        query: impl FnOnce(&Reader) -> store::Result<T> + Send + 'static,
+    ) -> Answer<T> {
+        let dir = self.runtime.data_dir.clone();
+        match blocking(move || Reader::open(&dir)?.as_ref().map(query).transpose()).await? {
+            Err(StoreError::TooNew { .. }) => Ok(T::default()),
+            Err(StoreError::Damaged(detail)) => {
+                self.runtime.on_worker(move |worker| worker.replace_damaged_store(&detail)).await;
+                Ok(T::default())
+            }
+            result => Ok(result?.unwrap_or_default()),
+        }
+    }
+
+    async fn change<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&mut Worker) -> Answer<T> + Send + 'static,
+    ) -> Answer<T> {
+        self.runtime.on_worker(job).await.unwrap_or_else(|| Err(internal_error()))
+    }
+
+    async fn click(&self, id: RowId, click: Click) -> Answer<()> {
+        let Some(outcome) = self.change(move |worker| worker.click(id, click)).await? else { return Ok(()) };
+        match outcome.await.unwrap_or(Outcome::Unknown) {
+            Outcome::Sent => Ok(()),
+            Outcome::MovedOn => Err(PanelError::MovedOn),
+            Outcome::Busy | Outcome::StateChanged => Err(PanelError::Busy),
+            Outcome::Gone => Err(PanelError::SessionGone),
+            Outcome::Unknown => Err(PanelError::Host("it did not confirm the resume".into())),
+        }
+    }
+
+    fn draft_config(&self, draft: Values) -> Answer<Config> {
+        Config::read(&self.runtime.settings.with_draft(draft)).map_err(PanelError::Invalid)
+    }
+}
+
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Answer<T> {
+    tokio::task::spawn_blocking(work).await.map_err(|_| internal_error())
+}
+
+fn internal_error() -> PanelError {
+    PanelError::Unreachable("an internal error; see DSH's terminal".into())
+}
+
+#[async_trait::async_trait]
+impl Guard for Panel {
+    async fn overview(&self) -> Answer<Overview> {
+        self.runtime.later(std::time::Duration::ZERO, Worker::recover_from_others);
+        Ok(self.report_overview().await)
+    }
+
+    async fn verdicts(&self, mut query: Query) -> Answer<Page> {
+        query.search.truncate(query.search.floor_char_boundary(MAX_SEARCH_BYTES));
+        self.read(move |reader| reader.page(&query)).await
+    }
+
+    async fn attention(&self) -> Answer<Vec<Row>> {
+        self.read(Reader::attention).await
+    }
+
+    async fn exchange(&self, id: RowId) -> Answer<Exchange> {
+        self.read(move |reader| reader.exchange(id)).await?.ok_or(PanelError::NotFound)
+    }
+
+    async fn routes(&self, utc_offset_minutes: i32) -> Answer<Vec<RouteStats>> {
+        self.report_routes(utc_offset_minutes).await
+    }
+
+    async fn resume(&self, id: RowId) -> Answer<()> {
+        self.click(id, Click::Continue).await
+    }
+
+    async fn dismiss(&self, id: RowId) -> Answer<()> {
+        self.click(id, Click::Dismiss).await
+    }
+
+    async fn cancel(&self, id: RowId) -> Answer<()> {
+        self.click(id, Click::Cancel).await
+    }
+
+    async fn pause(&self, session: Option<SessionId>, paused: bool) -> Answer<()> {
+        self.change(move |worker| worker.pause(session, paused)).await
+    }
+
+    async fn settings(&self) -> Answer<Settings> {
+        Ok(self.runtime.settings.view())
+    }
+
+    async fn save_settings(&self, draft: Values, revision: String) -> Answer<Settings> {
+        // On the worker, so that no decision falls between the save and the end of the countdowns that it forbids.
+        let runtime = self.runtime.clone();
+        self.change(move |worker| {
+            let before = runtime.settings.view().values;
+            let saved = runtime.settings.save(draft, &revision)?;
+            let is_changed = |field: Field| before.get(&field) != saved.values.get(&field);
+            if is_changed(Field::JudgeProvider) || is_changed(Field::JudgeModel) {
+                runtime.alerts.forget_judge_fault();
+            }
+            if is_changed(Field::WebhookUrl) {
+                runtime.alerts.forget_webhook_fault();
+            }
+            worker.reconsider();
+            worker.prune();
+            Ok(saved)
+        })
+        .await
+    }
+
+    async fn settings_yaml(&self, draft: Values) -> Answer<String> {
+        let values = self.runtime.settings.with_draft(draft);
+        settings::row_yaml(&values).map_err(|error| PanelError::SettingsFile(error.to_string()))
+    }
+
+    async fn models(&self) -> Answer<Vec<Model>> {
+        let models = self.runtime.catalog.fresh(&self.runtime.host).await.map_err(PanelError::Host)?;
+        Ok(models
+            .into_iter()
+            .map(|HostModel { provider, id, name, efforts }| Model { provider, id, name, efforts })
+            .collect())
+    }
+
+    async fn test_judge(&self, draft: Values) -> Answer<Vec<Trial>> {
+        Ok(trials::test(&self.runtime, &self.draft_config(draft)?).await)
+    }
+
+    async fn test_webhook(&self, url: String) -> Answer<()> {
+        let url = url.trim();
+        webhook::deliver(url, &webhook::Event::Test).await.map_err(|error| PanelError::Webhook(error.to_string()))?;
+        if self.runtime.settings.current().config.as_ref().is_some_and(|config| config.webhook_url == url) {
+            self.runtime.alerts.forget_webhook_fault();
+        }
+        Ok(())
+    }
+
+    async fn measure_plan(&self) -> Answer<Vec<Label>> {
+        Ok(trials::PLAN.iter().map(|(label, _)| *label).collect())
+    }
+
+    async fn measure_one(&self, draft: Values, index: usize) -> Answer<Trial> {
+        let (label, sample) = trials::PLAN.get(index).ok_or(PanelError::NotFound)?;
+        Ok(trials::run(&self.runtime, &self.draft_config(draft)?, *label, sample).await)
+    }
+
+    async fn mark(&self, id: RowId, label: Option<Label>) -> Answer<()> {
+        self.change(move |worker| worker.mark(id, label)).await
+    }
+
+    async fn export_marked(&self) -> Answer<String> {
+        Ok(self.read(Reader::marked).await?.into_iter().map(reports::export_line).collect())
+    }
+}

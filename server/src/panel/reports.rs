@@ -1,0 +1,83 @@
+//! The answers that combine the store with the settings and the host's catalog.
+
+use std::collections::BTreeSet;
+
+use app::handle::{Answer, Notice, Overview, RouteStats, RowId};
+use engine::Millis;
+use engine::config::{Config, Judge, Mode};
+use engine::sample::{Label, Sample};
+
+use super::Panel;
+use crate::clock::{self, DAY, MINUTE};
+use crate::store;
+
+impl Panel {
+    /// Never fails: it is what tells the user that the store does.
+    pub(super) async fn report_overview(&self) -> Overview {
+        let stored = self.read(|reader| Ok((reader.stats()?, reader.all_paused()?, reader.routes()?))).await;
+        let settings = self.runtime.settings.current();
+        let mut notices = [settings.notices.clone(), self.runtime.alerts.notices()].concat();
+        let (stats, paused, routes) = stored.unwrap_or_else(|error| {
+            if !notices.iter().any(|notice| matches!(notice, Notice::StoreFailing { .. })) {
+                notices.push(Notice::StoreFailing { detail: error.to_string() });
+            }
+            Default::default()
+        });
+        let set_aside = store::set_aside_files(&self.runtime.data_dir).pop();
+        notices.extend(set_aside.map(|path| Notice::StoreSetAside { path: path.display().to_string() }));
+
+        let config = settings.config.as_ref().filter(|config| config.enabled);
+        if let (Some(config), Some(catalog)) = (config, self.catalog_routes().await) {
+            notices.extend(set_up_notices(config, &catalog, &routes));
+        }
+        let auto_continue =
+            config.is_some_and(|config| config.mode == Mode::AutoContinue && !config.allow_premature_stop);
+        Overview { stats, enabled: config.is_some(), auto_continue, paused, notices, routes, now: clock::now() }
+    }
+
+    /// Every route that is watched or has rows.
+    pub(super) async fn report_routes(&self, utc_offset_minutes: i32) -> Answer<Vec<RouteStats>> {
+        let settings = self.runtime.settings.current();
+        let catalog = self.catalog_routes().await.unwrap_or_default();
+        let offset = Millis::from(utc_offset_minutes.clamp(-24 * 60, 24 * 60)) * MINUTE;
+        let today = (clock::now() + offset) / DAY * DAY - offset;
+        self.read(move |reader| {
+            let is_watched = |route: &String| settings.config.as_ref().is_some_and(|config| config.watches(route));
+            let routes: BTreeSet<_> = catalog.into_iter().filter(is_watched).chain(reader.routes()?).collect();
+            let stats = |route: String| {
+                let (total, days) = (reader.total(&route)?, reader.days(&route, today)?);
+                Ok(RouteStats { watched: is_watched(&route), route, total, days })
+            };
+            routes.into_iter().map(stats).collect()
+        })
+        .await
+    }
+
+    async fn catalog_routes(&self) -> Option<Vec<String>> {
+        let models = self.runtime.catalog.remembered(&self.runtime.host).await?;
+        Some(models.iter().map(|model| format!("{}/{}", model.provider, model.id)).collect())
+    }
+}
+
+/// Some providers serve models that they do not list, so a route that has been seen counts too.
+fn set_up_notices(config: &Config, catalog: &[String], seen: &[String]) -> Vec<Notice> {
+    let mut notices = Vec::new();
+    if !catalog.iter().chain(seen).any(|route| config.watches(route)) {
+        notices.push(Notice::WatchesNothing);
+    }
+    if let Judge::Model(judge) = &config.judge
+        && !catalog.contains(&judge.route())
+    {
+        notices.push(Notice::JudgeMissing { route: judge.route() });
+    }
+    notices
+}
+
+/// A marked row as a line that `eval` reads.
+pub fn export_line((id, label, sample): (RowId, Label, Sample)) -> String {
+    let lang = sample.to_ending().lang();
+    let Sample { request, steps, closing } = sample;
+    let id = format!("row-{}", id.0);
+    let line = serde_json::json!({ "id": id, "lang": lang, "request": request, "steps": steps, "closing": closing, "label": label });
+    format!("{line}\n")
+}

@@ -1,0 +1,116 @@
+//! Telling the user: on stderr, in the panel and through the webhook.
+
+use std::sync::{Arc, Mutex};
+
+use app::handle::Notice;
+use engine::Millis;
+use engine::record::{Record, Status};
+use engine::text::Lang;
+use tokio::sync::watch;
+use tokio::task::JoinSet;
+
+use crate::clock::{self, HOUR};
+use crate::{locked, webhook};
+
+/// A webhook that is down must not make an outage's worth of messages pile up.
+const MAX_DELIVERIES: usize = 1000;
+
+pub struct Alerts {
+    faults: Arc<Faults>,
+    deliveries: Mutex<JoinSet<()>>,
+    judge_announced_at: Mutex<Option<Millis>>,
+}
+
+/// What is wrong at the moment.
+struct Faults {
+    store: Mutex<Option<Notice>>,
+    judge: Mutex<Option<Notice>>,
+    webhook: Mutex<Option<Notice>>,
+    changes: watch::Sender<u64>,
+}
+
+impl Faults {
+    /// Whether this is a fault where there was none.
+    fn set(&self, slot: &Mutex<Option<Notice>>, fault: Option<Notice>) -> bool {
+        let earlier = std::mem::replace(&mut *locked(slot), fault.clone());
+        if earlier != fault {
+            self.changes.send_modify(|count| *count += 1);
+        }
+        earlier.is_none() && fault.is_some()
+    }
+
+    fn webhook_result(&self, failure: Option<String>) {
+        let notice = failure.clone().map(|detail| Notice::WebhookFailing { detail });
+        if self.set(&self.webhook, notice) {
+            tracing::warn!("{}", failure.unwrap_or_default());
+        }
+    }
+}
+
+impl Alerts {
+    pub fn new(changes: watch::Sender<u64>) -> Self {
+        let faults = Faults { store: Mutex::default(), judge: Mutex::default(), webhook: Mutex::default(), changes };
+        Self { faults: Arc::new(faults), deliveries: Mutex::default(), judge_announced_at: Mutex::default() }
+    }
+
+    pub fn notices(&self) -> Vec<Notice> {
+        let Faults { store, judge, webhook, .. } = &*self.faults;
+        [store, judge, webhook].into_iter().filter_map(|slot| locked(slot).clone()).collect()
+    }
+
+    /// Whether this is news.
+    pub fn store_fault(&self, fault: Option<Notice>) -> bool {
+        self.faults.set(&self.faults.store, fault)
+    }
+
+    pub fn session_waits(&self, record: Box<Record>, url: &str) {
+        if let Status::Held(hold) = record.status {
+            tracing::info!("session {} waits for you: {}", record.session, webhook::why(hold, record.facts.lang));
+        }
+        self.post(url, webhook::Event::Waiting(record));
+    }
+
+    /// A failing judge is announced once, and one that comes and goes at most once an hour.
+    pub fn judge_result(&self, failure: Option<&str>, lang: Lang, url: &str) {
+        let is_news =
+            self.faults.set(&self.faults.judge, failure.map(|detail| Notice::JudgeFailing { detail: detail.into() }));
+        let (mut announced_at, now) = (locked(&self.judge_announced_at), clock::now());
+        if let Some(detail) = failure.filter(|_| is_news && announced_at.is_none_or(|at| now - at >= HOUR)) {
+            *announced_at = Some(now);
+            tracing::warn!("the judge failed, so turns that need it are not resumed: {detail}");
+            self.post(url, webhook::Event::JudgeFailing { detail: detail.into(), lang });
+        }
+    }
+
+    /// Another judge has been chosen, or the chosen one has passed a test.
+    pub fn forget_judge_fault(&self) {
+        self.faults.set(&self.faults.judge, None);
+        *locked(&self.judge_announced_at) = None;
+    }
+
+    pub fn forget_webhook_fault(&self) {
+        self.faults.webhook_result(None);
+    }
+
+    fn post(&self, url: &str, event: webhook::Event) {
+        if url.is_empty() {
+            return;
+        }
+        let mut deliveries = locked(&self.deliveries);
+        while deliveries.try_join_next().is_some() {}
+        if deliveries.len() >= MAX_DELIVERIES {
+            return self
+                .faults
+                .webhook_result(Some(format!("{MAX_DELIVERIES} webhook messages wait; more are dropped")));
+        }
+        let (url, faults) = (url.to_owned(), self.faults.clone());
+        deliveries.spawn(async move {
+            faults.webhook_result(webhook::deliver(&url, &event).await.err().map(|error| error.to_string()));
+        });
+    }
+
+    pub async fn delivered(&self) {
+        let deliveries = std::mem::take(&mut *locked(&self.deliveries));
+        deliveries.join_all().await;
+    }
+}

@@ -1,0 +1,69 @@
+//! The engine's actions, carried out. Each pending turn has one task: its judge call, its countdown, or the wait for
+//! the host's answer.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use app::handle::Exchange;
+use engine::ending::{SessionId, Turn};
+use engine::session::{Action, Event, Outcome};
+use tokio::task::AbortHandle;
+
+use super::Runtime;
+use crate::clock;
+use crate::protocol::FromChild;
+
+/// Waking a cold session means loading its whole log.
+const ANSWER_PATIENCE: Duration = Duration::from_secs(30);
+
+pub struct Effects {
+    runtime: Arc<Runtime>,
+    tasks: HashMap<(SessionId, Turn), AbortHandle>,
+}
+
+impl Effects {
+    pub fn new(runtime: Arc<Runtime>) -> Self {
+        Self { runtime, tasks: HashMap::new() }
+    }
+
+    pub fn pending_sessions(&self) -> Vec<SessionId> {
+        self.tasks.keys().map(|(session, _)| session.clone()).collect()
+    }
+
+    pub fn carry_out(&mut self, id: &SessionId, action: Action, webhook_url: &str) {
+        let (runtime, session) = (self.runtime.clone(), id.clone());
+        let (turn, task) = match action {
+            Action::Notify(record) => return runtime.alerts.session_waits(record, webhook_url),
+            Action::AskJudge { turn, prompt, judge, timeout_ms } => {
+                let task = tokio::spawn(async move {
+                    let asked = runtime.ask(&judge, &prompt, timeout_ms).await;
+                    let prompt = format!("{}\n{}", prompt.system, prompt.user);
+                    let exchange = Exchange { prompt, reply: asked.text.unwrap_or_default() };
+                    let event = Event::Judged(turn, asked.judgement);
+                    runtime.on_worker(|worker| worker.handle(session, event, Some(exchange))).await;
+                });
+                (turn, Some(task.abort_handle()))
+            }
+            Action::Wake { turn, at } => {
+                let pause = Duration::from_millis(u64::try_from(at - clock::now()).unwrap_or(0));
+                (turn, Some(runtime.later(pause, move |worker| worker.handle(session, Event::Due(turn), None))))
+            }
+            Action::Send { turn, text, expect_state } => {
+                runtime.host.send(FromChild::Resume { session: id.clone(), expect_turn: turn, expect_state, text });
+                let silence = Event::Answered(turn, Outcome::Unknown);
+                (turn, Some(runtime.later(ANSWER_PATIENCE, |worker| worker.handle(session, silence, None))))
+            }
+            Action::Settled(turn) => {
+                runtime.host.send(FromChild::Settled { session, turn });
+                (turn, None)
+            }
+        };
+        let key = (id.clone(), turn);
+        let earlier = match task {
+            Some(task) => self.tasks.insert(key, task),
+            None => self.tasks.remove(&key),
+        };
+        earlier.inspect(|task| task.abort());
+    }
+}

@@ -1,0 +1,149 @@
+//! Carries out the engine's decisions. Every event is handled in order on one thread, the [`Worker`]; whatever
+//! takes time runs as a task and comes back to it as another event.
+
+mod alerts;
+mod catalog;
+mod effects;
+mod owner;
+mod recovery;
+mod vault;
+mod worker;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use engine::config::JudgeModel;
+use engine::ending::SessionId;
+use engine::judge::prompt::Prompt;
+use engine::session::Event;
+use tokio::sync::{Semaphore, mpsc, oneshot, watch};
+
+pub use self::alerts::Alerts;
+pub use self::catalog::Catalog;
+pub use self::worker::{Click, Worker};
+use crate::host::Host;
+use crate::judge::{self, Asked};
+use crate::protocol::{FromChild, Init, ToChild};
+use crate::settings::Settings;
+
+const JUDGE_CALLS_IN_FLIGHT: usize = 16;
+/// Past this many waiting jobs the host's pipe is not read, which bounds the memory of a burst.
+const QUEUED_JOBS: usize = 64;
+/// DSH gives its plugins five seconds to shut down.
+const FINISH_PATIENCE: Duration = Duration::from_secs(2);
+
+type Job = Box<dyn FnOnce(&mut Worker) + Send>;
+
+pub struct Runtime {
+    pub data_dir: PathBuf,
+    pub host: Host,
+    pub settings: Settings,
+    pub alerts: Alerts,
+    pub catalog: Catalog,
+    changes: watch::Sender<u64>,
+    judge_slots: Semaphore,
+    jobs: mpsc::Sender<Job>,
+}
+
+impl Runtime {
+    /// Must be called within a tokio runtime.
+    pub fn start(init: &Init, host: Host) -> Arc<Self> {
+        let (jobs, mut queue) = mpsc::channel::<Job>(QUEUED_JOBS);
+        let changes = watch::Sender::new(0);
+        let runtime = Arc::new(Self {
+            data_dir: init.data_dir.clone(),
+            host,
+            settings: Settings::new(init.data_dir.clone(), &init.config),
+            alerts: Alerts::new(changes.clone()),
+            catalog: Catalog::default(),
+            changes,
+            judge_slots: Semaphore::new(JUDGE_CALLS_IN_FLIGHT),
+            jobs,
+        });
+        let (mut worker, tokio) = (Worker::new(runtime.clone(), init.host_pid), tokio::runtime::Handle::current());
+        std::thread::spawn(move || {
+            let _entered = tokio.enter();
+            worker.start();
+            while let Some(job) = queue.blocking_recv() {
+                // The transaction of a job that panics is rolled back, so it costs that job alone.
+                _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| job(&mut worker)));
+            }
+        });
+        runtime
+    }
+
+    /// Ticks whenever something that the panel shows has changed.
+    pub fn changes(&self) -> watch::Receiver<u64> {
+        self.changes.subscribe()
+    }
+
+    pub fn changed(&self) {
+        self.changes.send_modify(|count| *count += 1);
+    }
+
+    /// Takes a message from the host. Blocks while the worker is behind, so it is not for async code.
+    pub fn receive(&self, message: ToChild) {
+        let event =
+            |session: SessionId, event: Event| -> Job { Box::new(|worker| worker.handle(session, event, None)) };
+        let job = match message {
+            ToChild::TurnStart { session, turn } => event(session, Event::TurnStarted(turn)),
+            ToChild::TurnEnd { ending } => event(ending.session.clone(), Event::TurnEnded(ending)),
+            ToChild::WorkEnd { ending } => event(ending.session.clone(), Event::WorkEnded(ending)),
+            ToChild::Title { session, title } => event(session, Event::Titled(title)),
+            ToChild::Resumed { session, turn, outcome } => event(session, Event::Answered(turn, outcome)),
+            ToChild::Inspected { session, ending } => Box::new(|worker: &mut Worker| worker.inspected(session, ending)),
+            // Answered by the worker, so that a pong shows that endings are being handled.
+            ToChild::Ping => Box::new(|worker: &mut Worker| worker.runtime.host.send(FromChild::Pong)),
+            ToChild::Reply { id, result } => return self.host.take_reply(id, result),
+            ToChild::Route { route } => {
+                if !self.settings.current().config.as_ref().is_some_and(|config| config.watches(&route)) {
+                    self.host.send(FromChild::Unwatched { route });
+                }
+                return;
+            }
+            ToChild::ModelsChanged => {
+                self.catalog.forget();
+                return self.changed();
+            }
+            ToChild::Init(_) => return tracing::warn!("skipped: a second `init` from the host"),
+        };
+        _ = self.jobs.blocking_send(job);
+    }
+
+    /// Runs `job` on the worker, after all that is queued. `None` if it panicked.
+    pub async fn on_worker<T: Send + 'static>(&self, job: impl FnOnce(&mut Worker) -> T + Send + 'static) -> Option<T> {
+        let (sender, result) = oneshot::channel();
+        self.jobs.send(Box::new(|worker| _ = sender.send(job(worker)))).await.ok()?;
+        result.await.ok()
+    }
+
+    /// Runs `job` on the worker after a pause. Safe to call from the worker itself.
+    pub fn later(
+        self: &Arc<Self>,
+        pause: Duration,
+        job: impl FnOnce(&mut Worker) + Send + 'static,
+    ) -> tokio::task::AbortHandle {
+        let runtime = self.clone();
+        let task = tokio::spawn(async move {
+            tokio::time::sleep(pause).await;
+            runtime.on_worker(job).await;
+        });
+        task.abort_handle()
+    }
+
+    /// Asks a model judge through the host. The deadline starts once the call has its slot.
+    pub async fn ask(&self, model: &JudgeModel, prompt: &Prompt, timeout_ms: u32) -> Asked {
+        let _slot = self.judge_slots.acquire().await;
+        judge::ask(&self.host.judge(model), prompt, Duration::from_millis(timeout_ms.into())).await
+    }
+
+    /// Stores what has been received, and gives webhooks that are on their way a moment.
+    pub async fn finish(&self) {
+        let finished = async {
+            self.on_worker(Worker::stop).await;
+            self.alerts.delivered().await;
+        };
+        _ = tokio::time::timeout(FINISH_PATIENCE, finished).await;
+    }
+}

@@ -1,0 +1,67 @@
+//! The worker's hold on the store: opened when needed, replaced when damaged, and reported when it fails.
+
+use std::sync::Arc;
+
+use app::handle::Notice;
+
+use super::Runtime;
+use crate::clock;
+use crate::store::{self, Store, StoreError};
+
+pub struct Vault {
+    runtime: Arc<Runtime>,
+    store: Option<Store>,
+}
+
+impl Vault {
+    pub fn new(runtime: Arc<Runtime>) -> Self {
+        Self { runtime, store: None }
+    }
+
+    /// `work` runs again, on a new store, if it finds the old one damaged.
+    pub fn with<T>(&mut self, mut work: impl FnMut(&mut Store) -> store::Result<T>) -> store::Result<T> {
+        let result = match self.open().and_then(&mut work) {
+            Err(StoreError::Damaged(detail)) => self.replace(&detail).and_then(|()| self.open()).and_then(&mut work),
+            result => result,
+        };
+        if let Err(error) = &result {
+            self.report(error);
+        }
+        result
+    }
+
+    /// Only a write shows that a lock is gone or the disk has room again.
+    pub fn note_written(&self) {
+        self.runtime.alerts.store_fault(None);
+    }
+
+    /// Sets the store aside if it is damaged.
+    pub fn replace(&mut self, detail: &str) -> store::Result<()> {
+        self.close();
+        if let Some(path) = Store::set_aside_if_damaged(&self.runtime.data_dir, clock::now())? {
+            tracing::warn!("the store was damaged ({detail}); it is kept as {}, and a new one begins", path.display());
+            self.runtime.changed();
+        }
+        Ok(())
+    }
+
+    pub fn close(&mut self) {
+        self.store = None;
+    }
+
+    fn open(&mut self) -> store::Result<&mut Store> {
+        let store = self.store.take().map_or_else(|| Store::open(&self.runtime.data_dir), Ok)?;
+        Ok(self.store.insert(store))
+    }
+
+    fn report(&self, error: &StoreError) {
+        let path = self.runtime.data_dir.join(store::FILE_NAME).display().to_string();
+        let notice = match error {
+            StoreError::TooNew { .. } => Notice::StoreTooNew { path: path.clone() },
+            _ => Notice::StoreFailing { detail: error.to_string() },
+        };
+        if self.runtime.alerts.store_fault(Some(notice)) {
+            tracing::warn!("nothing is sent while the store {path} cannot be written: {error}");
+        }
+    }
+}

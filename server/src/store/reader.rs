@@ -1,0 +1,141 @@
+//! The panel's queries. Each request has a connection of its own, so a slow search never delays a verdict.
+
+use std::path::Path;
+
+use app::handle::{CHART_DAYS, Counter, Exchange, PAGE_ROWS, Page, Query, Row, RowId, Stats, Tally};
+use engine::Millis;
+use engine::sample::{Label, Sample};
+use rusqlite::types::Value;
+use rusqlite::{Connection, OptionalExtension, params, params_from_iter};
+
+use super::columns::{self, Json};
+use super::{Result, file, writer};
+use crate::clock::DAY;
+
+const QUARTER_HOUR: Millis = 900_000;
+const ATTENTION_ROWS: usize = 200;
+
+const SELECT_ROWS: &str = "SELECT id, record, mark,
+    EXISTS (SELECT 1 FROM sessions WHERE sessions.id = session AND paused),
+    EXISTS (SELECT 1 FROM exchanges WHERE verdict_id = verdicts.id) FROM verdicts";
+const SUM_TALLY: &str = "total(checked), total(stalls), total(resumes), total(recovered), total(tokens)";
+
+pub struct Reader {
+    connection: Connection,
+}
+
+impl Reader {
+    /// `None` where there is no store yet.
+    pub fn open(dir: &Path) -> Result<Option<Self>> {
+        Ok(file::open_to_read(dir)?.map(|connection| Self { connection }))
+    }
+
+    pub fn all_paused(&self) -> Result<bool> {
+        writer::all_paused(&self.connection)
+    }
+
+    pub fn stats(&self) -> Result<Stats> {
+        let query = "SELECT total(checked), total(auto_resumes), total(waiting), total(finished), total(failed)
+                     FROM tallies WHERE quarter = -1";
+        Ok(self.connection.query_row(query, [], |row| {
+            let [checked, auto_resumed, waiting, finished, failed] = sums(row)?.map(|sum| sum as u32);
+            Ok(Stats { checked, auto_resumed, waiting, finished, failed })
+        })?)
+    }
+
+    /// Every route that has a row.
+    pub fn routes(&self) -> Result<Vec<String>> {
+        self.list("SELECT route FROM tallies WHERE quarter = -1 ORDER BY route", [], |row| row.get(0))
+    }
+
+    pub fn total(&self, route: &str) -> Result<Tally> {
+        self.tally(route, -1, 0)
+    }
+
+    /// The days up to the one that begins at `today`, oldest first.
+    pub fn days(&self, route: &str, today: Millis) -> Result<Vec<(Millis, Tally)>> {
+        let day = |start: Millis| Ok((start, self.tally(route, start / QUARTER_HOUR, (start + DAY) / QUARTER_HOUR)?));
+        (0..CHART_DAYS as Millis).rev().map(|back| day(today - back * DAY)).collect()
+    }
+
+    fn tally(&self, route: &str, from: i64, until: i64) -> Result<Tally> {
+        let query = format!("SELECT {SUM_TALLY} FROM tallies WHERE quarter >= ?1 AND quarter < ?2 AND route = ?3");
+        Ok(self.connection.prepare_cached(&query)?.query_row(params![from, until, route], |row| {
+            let sums = sums(row)?;
+            let [checked, stalls, resumes, recovered, _] = sums.map(|sum| sum as u32);
+            Ok(Tally { checked, stalls, resumes, recovered, tokens: sums[4] as u64 })
+        })?)
+    }
+
+    pub fn page(&self, query: &Query) -> Result<Page> {
+        let text = |text: &str| Value::from(text.to_owned());
+        let search = query.search.trim().to_lowercase();
+        let filters = [
+            query.before.map(|id| ("id < ?", id.0.into())),
+            query.route.as_deref().map(|route| ("route = ?", text(route))),
+            query.verdict.map(|verdict| ("verdict = ?", text(columns::verdict(verdict)))),
+            (!search.is_empty()).then(|| ("instr(words, ?)", text(&search))),
+        ];
+        let (mut conditions, values): (Vec<_>, Vec<_>) = filters.into_iter().flatten().unzip();
+        conditions.push(query.counter.map_or("true", counted_by));
+
+        let sql = format!("{SELECT_ROWS} WHERE {} ORDER BY id DESC LIMIT {}", conditions.join(" AND "), PAGE_ROWS + 1);
+        let mut rows = self.list(&sql, params_from_iter(values), read_row)?;
+        let older = (rows.len() > PAGE_ROWS).then(|| rows[PAGE_ROWS - 1].id);
+        rows.truncate(PAGE_ROWS);
+        Ok(Page { rows, older })
+    }
+
+    pub fn attention(&self) -> Result<Vec<Row>> {
+        let ids = format!(
+            "SELECT id FROM verdicts WHERE state IN ('waiting', 'scheduled') ORDER BY id DESC LIMIT {ATTENTION_ROWS}"
+        );
+        self.list(&format!("{SELECT_ROWS} WHERE id IN ({ids}) ORDER BY id DESC"), [], read_row)
+    }
+
+    pub fn exchange(&self, id: RowId) -> Result<Option<Exchange>> {
+        let query = "SELECT prompt, reply FROM exchanges WHERE verdict_id = ?1";
+        let read = |row: &rusqlite::Row| Ok(Exchange { prompt: row.get(0)?, reply: row.get(1)? });
+        Ok(self.connection.query_row(query, [id.0], read).optional()?)
+    }
+
+    pub fn marked(&self) -> Result<Vec<(RowId, Label, Sample)>> {
+        let query =
+            "SELECT id, mark, sample FROM verdicts JOIN samples ON verdict_id = id WHERE mark IS NOT NULL ORDER BY id";
+        self.list(query, [], |row| Ok((RowId(row.get(0)?), row.get::<_, Json<_>>(1)?.0, row.get::<_, Json<_>>(2)?.0)))
+    }
+
+    fn list<T>(
+        &self,
+        query: &str,
+        values: impl rusqlite::Params,
+        read: impl FnMut(&rusqlite::Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        Ok(self.connection.prepare(query)?.query_map(values, read)?.collect::<rusqlite::Result<_>>()?)
+    }
+}
+
+fn counted_by(counter: Counter) -> &'static str {
+    match counter {
+        // The plus keeps SQLite off the index, which would have it sort nearly every row.
+        Counter::Checked => "+verdict IS NOT NULL",
+        Counter::AutoResumed => "resumed_by = 'guard'",
+        Counter::Waiting => "state = 'waiting'",
+        Counter::Finished => "verdict = 'finished'",
+        Counter::Failed => "verdict = 'failed'",
+    }
+}
+
+fn sums(row: &rusqlite::Row) -> rusqlite::Result<[f64; 5]> {
+    Ok([row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?, row.get(4)?])
+}
+
+fn read_row(row: &rusqlite::Row) -> rusqlite::Result<Row> {
+    Ok(Row {
+        id: RowId(row.get(0)?),
+        record: row.get::<_, Json<_>>(1)?.0,
+        mark: row.get::<_, Option<Json<Label>>>(2)?.map(|Json(label)| label),
+        session_paused: row.get(3)?,
+        has_exchange: row.get(4)?,
+    })
+}
