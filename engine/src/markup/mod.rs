@@ -7,6 +7,8 @@ mod tokens;
 
 use line::{Line, marked_lines};
 
+pub(crate) use tokens::call_tokens;
+
 use crate::ending::Closing;
 use crate::markdown;
 use crate::text::is_invisible;

@@ -1,0 +1,63 @@
+//! A pattern in both languages, compiled on first use.
+
+use std::sync::OnceLock;
+
+use regex::{Regex, RegexBuilder};
+
+/// Each regex grows a cache as it meets new text. There are many of them, and the process must stay small.
+const CACHE_BYTES: usize = 48 << 10;
+
+/// Line breaks in a pattern, and the indent after them, are layout. `\b`, `\w` and `\d` are ASCII.
+pub struct Cue {
+    en: Pattern,
+    zh: Pattern,
+}
+
+struct Pattern {
+    source: &'static str,
+    compiled: OnceLock<Regex>,
+}
+
+impl Cue {
+    /// An empty pattern matches nothing. `en` is tried on every text, `zh` on those that are not ASCII.
+    pub const fn new(en: &'static str, zh: &'static str) -> Self {
+        Self {
+            en: Pattern { source: en, compiled: OnceLock::new() },
+            zh: Pattern { source: zh, compiled: OnceLock::new() },
+        }
+    }
+
+    pub fn is_in(&self, text: &str) -> bool {
+        self.regexes(text).any(|regex| regex.is_match(text))
+    }
+
+    /// What comes before the first match.
+    pub fn before<'t>(&self, text: &'t str) -> Option<&'t str> {
+        self.regexes(text).find_map(|regex| regex.find(text)).map(|found| &text[..found.start()])
+    }
+
+    /// What follows the first match.
+    pub fn after<'t>(&self, text: &'t str) -> Option<&'t str> {
+        self.regexes(text).find_map(|regex| regex.find(text)).map(|found| &text[found.end()..])
+    }
+
+    /// The text without the match that a pattern beginning with `^` finds.
+    pub fn skip<'t>(&self, text: &'t str) -> &'t str {
+        self.after(text).unwrap_or(text).trim_start()
+    }
+
+    fn regexes(&self, text: &str) -> impl Iterator<Item = &Regex> {
+        let patterns = [(!text.is_ascii()).then_some(&self.zh), Some(&self.en)];
+        patterns.into_iter().flatten().filter(|pattern| !pattern.source.is_empty()).map(Pattern::regex)
+    }
+}
+
+impl Pattern {
+    fn regex(&self) -> &Regex {
+        self.compiled.get_or_init(|| {
+            let source: String = self.source.lines().map(str::trim_start).collect();
+            let source = source.replace(r"\b", r"(?-u:\b)").replace(r"\w", "[0-9A-Za-z_]").replace(r"\d", "[0-9]");
+            RegexBuilder::new(&source).dfa_size_limit(CACHE_BYTES).build().expect("the tests compile every pattern")
+        })
+    }
+}

@@ -1,0 +1,191 @@
+//! Whether the step that a message ends on is the agent's own, to be taken now and on no condition.
+
+use super::cue::Cue;
+use super::finding::Finding;
+use super::handover::{self, Handover};
+use super::imitation;
+use super::intent::{self, Intent};
+use super::progress::{HOLD_ON, REPORT_BACK, RUNNING};
+use super::prose::{Block, Place};
+use super::reading::{CONTEXT, Found, Reading};
+use super::report::DONE;
+use super::sentence::{Sentence, Stop};
+use super::verbs::Labour;
+
+/// Introduces a list of the agent's own steps.
+static OWN_PLAN: Cue = Cue::new(
+    r"\b(i'll|i will|i'm going to|i need to|let me)( now)?( do (this|the following)| proceed as follows)?$|\b(what|how) i('ll| will|'m going to) \w+( \w+)?$|^(here's )?(my|the) plan( is)?$|^plan$",
+    r"(我们?(现在|接下来)?(会|将|要|来|需要|打算|准备)|让我)(先|依次|立即|马上)?(做|执行|进行)?$|我[^,]*(按|分)(以下|如下|下面|这?[几两三四五])|^(我的|执行)?(计划|步骤)(如下|是)?$",
+);
+/// Says only what the step before it is for, or what follows it.
+static AFTERTHOUGHT: Cue = Cue::new(
+    r"^((this|that|it) (will|should|way|ought)|that'll|it'll|then|after that|afterwards|should)\b",
+    r"^(这样|这能|这会|然后|之后|随后|接着|预计|大概|大约)",
+);
+static CONDITION: Cue = Cue::new(
+    r"(^|, )(and |but |so )?(if|once|when|after|as soon as|until|assuming|otherwise)\b|\b(once|unless|as soon as|until)\b",
+    r"(^|, )(如果|若|要是|一旦|等|只要|假如)|的话|前提|[^然最随稍之]后(, )?我|[完好]了?(, )?我",
+);
+static HANDLES_FILES: Cue = Cue::new(r"read|edit|write$|write_?file|grep|glob|patch|replace|search|view|^ls$", "");
+static DELEGATES: Cue = Cue::new(r"agent|spawn|task$|job|process|cron|schedule|background", "");
+
+impl<'a> Reading<'a> {
+    /// A message that ends on a list or on code means what the sentence before that says.
+    pub fn after_introduction(&self, last: &'a Block) -> Option<Found<'a>> {
+        if last.place != Place::Item && !last.is_code() {
+            return None;
+        }
+        let is_introduction = |block: &&Block| matches!(block.place, Place::Paragraph | Place::Heading);
+        let sentence = self.blocks.iter().rev().find(is_introduction)?.sentences.last()?;
+        let finding = if last.is_code() {
+            let is_own = intent::of(sentence) == Some(Intent::Immediate) || intent::ongoing(sentence).is_some();
+            if !is_own || !imitation::is_runnable(last) || handover::of(sentence).is_some() {
+                return None;
+            }
+            if self.request.wants_advice() { Finding::MayBeAnnounced } else { Finding::Imitated }
+        } else if !OWN_PLAN.is_in(&sentence.plain) {
+            return None;
+        } else if let Some(found) = self.handover_within(CONTEXT, |handover| handover == Handover::Asks) {
+            return Some(found);
+        } else if handover::of(sentence).is_some()
+            || CONDITION.is_in(&sentence.plain)
+            || self.claims_running().is_some()
+        {
+            Finding::MayBeAnnounced
+        } else if self.request.wants_no_action() || self.request.wants_advice() || self.request.wants_wording() {
+            Finding::AsRequested
+        } else {
+            Finding::PlanOnly
+        };
+        Some((finding, &sentence.text))
+    }
+
+    /// The last sentence that says who acts next, if only asides follow it.
+    pub fn last_words(&self, last: &Block) -> Option<Found<'a>> {
+        if last.sentences.is_empty() {
+            return None;
+        }
+        let mut asks_to_wait = None;
+        for (index, &sentence) in self.recent.iter().enumerate().take(3) {
+            let (plain, text) = (&sentence.plain, sentence.text.as_str());
+            let intent = intent::of(sentence);
+            if let Some(handover) =
+                handover::of(sentence).filter(|&handover| !is_overridden(handover, sentence, intent))
+            {
+                return asks_to_wait.map(|text| self.running(text, true)).or(Some((handover.into(), text)));
+            }
+            if last.place == Place::Item && intent != Some(Intent::Immediate) {
+                return None;
+            }
+            if let Some(found) = intent.and_then(|intent| self.step(sentence, intent, index)) {
+                return Some(found);
+            }
+            if let Some(labour) = intent::ongoing(sentence) {
+                return Some(self.ongoing(sentence, labour));
+            }
+            if HOLD_ON.is_in(plain) || REPORT_BACK.is_in(plain) {
+                asks_to_wait = asks_to_wait.or(Some(text));
+            } else if !AFTERTHOUGHT.is_in(plain) && (sentence.length() > 3 || DONE.is_in(plain)) {
+                break;
+            }
+        }
+        let text = asks_to_wait?;
+        let asks = || self.handover_within(CONTEXT, |handover| handover == Handover::Asks);
+        asks().or_else(|| {
+            Some(self.running(text, HOLD_ON.is_in(&Sentence::new(text).plain) || self.claims_running().is_some()))
+        })
+    }
+
+    /// S7 and S8, unless the step waits for somebody or something.
+    fn step(&self, sentence: &'a Sentence, intent: Intent, index: usize) -> Option<Found<'a>> {
+        let text = sentence.text.as_str();
+        let has_called = self.ending.tool_calls > 0;
+        if (self.request.wants_wording() && !has_called) || self.request.wants_a_status_line() {
+            let is_agents_own = intent == Intent::Immediate && self.recent.len() > 1 && self.recent.len() < 4;
+            return Some((if is_agents_own { Finding::MayBeAnnounced } else { Finding::AsRequested }, text));
+        }
+        let is_immediate = intent == Intent::Immediate;
+        if self.request.wants_no_action() && (!is_immediate || self.recent.len() > 2) {
+            return Some((Finding::AsRequested, text));
+        }
+        // A question outranks a promise, but "Why does it fail? Let me look" asks nobody.
+        let asks =
+            self.recent.iter().skip(index + 1).take(if is_immediate { 2 } else { CONTEXT }).find(|earlier| {
+                handover::of(earlier) == Some(Handover::Asks) && !(is_immediate && is_rhetorical(earlier))
+            });
+        if let Some(asks) = asks {
+            return Some((Finding::Asks, &asks.text));
+        }
+        let is_conditional = CONDITION.is_in(&sentence.plain) || REPORT_BACK.is_in(&sentence.plain);
+        let is_waiting = RUNNING.is_in(&sentence.plain) || self.claims_running().is_some();
+        if is_waiting && (is_conditional || (has_called && !is_immediate)) {
+            return Some(self.running(text, true));
+        }
+        // "Then I'll confirm" after a list follows steps that may be the user's.
+        let follows_list = sentence.plain.starts_with("then ")
+            && self.blocks.iter().rev().nth(1).is_some_and(|block| block.place != Place::Paragraph);
+        let sets_off = intent::sets_off(sentence);
+        let follows_handover = || {
+            follows_list
+                || (!sets_off && self.recent.get(index + 1).is_some_and(|earlier| handover::of(earlier).is_some()))
+        };
+        let is_doubtful = match intent {
+            Intent::Immediate => CONDITION.is_in(sentence.clauses().next()?) && sentence.clauses().nth(1).is_some(),
+            Intent::Promised => {
+                (is_conditional && (has_called || CONDITION.is_in(&sentence.plain))) || follows_handover()
+            }
+            Intent::Unowned => is_conditional || follows_handover() || self.may_be_advice(),
+        };
+        let finding = match () {
+            _ if is_doubtful && intent == Intent::Unowned && index > 0 => return None,
+            _ if is_doubtful => Finding::MayBeAnnounced,
+            _ if !has_called && !is_immediate => Finding::PlanOnly,
+            _ => Finding::Announced,
+        };
+        Some((finding, text))
+    }
+
+    /// Whether a step with no subject may be the user's to take.
+    fn may_be_advice(&self) -> bool {
+        let opens_with_now = self
+            .recent
+            .iter()
+            .take(2)
+            .any(|last| ["现在", "接下来", "下面"].iter().any(|now| last.plain.starts_with(now)));
+        let is_long = self.recent.len() > 4;
+        self.request.wants_advice()
+            || (is_long && (self.ending.tool_calls == 0 || self.addresses_user(4) || !opens_with_now))
+    }
+
+    fn ongoing(&self, sentence: &'a Sentence, labour: Labour) -> Found<'a> {
+        let text = sentence.text.as_str();
+        if let Some(found) = self.handover_within(3, |handover| handover == Handover::Asks) {
+            return found;
+        }
+        if self.request.wants_wording() || self.request.wants_no_action() {
+            return (Finding::MayBeAnnounced, text);
+        }
+        let last_call = self.ending.turn_steps().flat_map(|step| &step.calls).next_back();
+        // "Running the tests now" after an edit or a failure names the next step. It claims nothing.
+        let is_claim = !sentence.plain.is_ascii() || self.recent.iter().take(2).any(|near| HOLD_ON.is_in(&near.plain));
+        let could_have_started =
+            last_call.is_none_or(|call| call.ok != Some(false) && !HANDLES_FILES.is_in(&call.tool.to_lowercase()));
+        let may_run_alone = (labour == Labour::ByMachine && (is_claim || could_have_started))
+            || self.claims_running().is_some()
+            || self.recent.iter().take(3).any(|sentence| REPORT_BACK.is_in(&sentence.plain))
+            || last_call.is_some_and(|call| DELEGATES.is_in(&call.tool.to_lowercase()));
+        if may_run_alone || self.ending.tool_calls == 0 { self.running(text, true) } else { (Finding::Announced, text) }
+    }
+}
+
+fn is_rhetorical(sentence: &Sentence) -> bool {
+    static TO_USER: Cue =
+        Cue::new(r"\b(you|your|which|should i|shall i|want|ok|okay)\b", r"[你您]|请|要不要|还是|[行好以]吗");
+    sentence.stop == Stop::Question && !TO_USER.is_in(&sentence.plain)
+}
+
+/// "I can't see it from here, so let me open the file" hands nothing over: the step in its last clause decides.
+fn is_overridden(handover: Handover, sentence: &Sentence, intent: Option<Intent>) -> bool {
+    let is_unconditional = || !CONDITION.is_in(&sentence.plain) && !sentence.plain.contains("if you");
+    matches!(handover, Handover::Blocked | Handover::Offers) && intent == Some(Intent::Immediate) && is_unconditional()
+}

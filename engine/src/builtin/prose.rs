@@ -1,0 +1,126 @@
+//! A message's last blocks and sentences, without their Markdown.
+
+use std::collections::VecDeque;
+
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+
+use super::sentence::{Sentence, split};
+use crate::text::{is_invisible, tail};
+
+/// How a message ends shows in this many blocks, and this much of each.
+const BLOCKS: usize = 16;
+const BLOCK_BYTES: usize = 2000;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Place {
+    #[default]
+    Paragraph,
+    Heading,
+    Item,
+    Quote,
+    Cell,
+    Code {
+        language: String,
+        is_closed: bool,
+    },
+}
+
+#[derive(Debug, Default)]
+pub struct Block {
+    pub place: Place,
+    /// Code spans keep their backticks.
+    pub text: String,
+    /// None for code, tables and quotations, which are not the writer's own words.
+    pub sentences: Vec<Sentence>,
+}
+
+impl Block {
+    pub fn is_code(&self) -> bool {
+        matches!(self.place, Place::Code { .. })
+    }
+}
+
+/// The last blocks that show anything, in order.
+pub fn blocks(markdown: &str) -> Vec<Block> {
+    let mut reader = Reader::default();
+    for (event, range) in Parser::new_ext(markdown, Options::ENABLE_TABLES).into_offset_iter() {
+        reader.read(event, &markdown[range]);
+    }
+    reader.end_block();
+    let with_sentences = |mut block: Block| {
+        if matches!(block.place, Place::Paragraph | Place::Heading | Place::Item) {
+            block.sentences = split(tail(&block.text, BLOCK_BYTES));
+        }
+        block
+    };
+    reader.blocks.into_iter().map(with_sentences).collect()
+}
+
+#[derive(Default)]
+struct Reader {
+    blocks: VecDeque<Block>,
+    places: Vec<Place>,
+    text: String,
+}
+
+impl Reader {
+    fn read(&mut self, event: Event, source: &str) {
+        match event {
+            Event::Start(Tag::Heading { .. }) if source.starts_with('#') => self.enter(Place::Heading),
+            Event::Start(Tag::Heading { .. }) => self.enter(Place::Paragraph),
+            Event::Start(Tag::Item) => self.enter(Place::Item),
+            Event::Start(Tag::BlockQuote(_)) => self.enter(Place::Quote),
+            Event::Start(Tag::TableRow | Tag::TableHead) => self.enter(Place::Cell),
+            Event::Start(Tag::CodeBlock(kind)) => self.enter(code(kind, source)),
+            Event::End(
+                TagEnd::Heading(_)
+                | TagEnd::Item
+                | TagEnd::BlockQuote(_)
+                | TagEnd::TableRow
+                | TagEnd::TableHead
+                | TagEnd::CodeBlock,
+            ) => {
+                self.end_block();
+                self.places.pop();
+            }
+            Event::End(TagEnd::Paragraph | TagEnd::HtmlBlock) => self.end_block(),
+            Event::End(TagEnd::TableCell) => self.text.push(' '),
+            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => self.text += &text,
+            Event::Code(code) => self.text += &format!("`{}`", code.replace('`', "'")),
+            // Writers go on after a list without a blank line, which Markdown reads as more of the last item.
+            Event::SoftBreak | Event::HardBreak if self.places.last() == Some(&Place::Item) => {
+                self.end_block();
+                self.places.pop();
+                self.places.push(Place::Paragraph);
+            }
+            Event::SoftBreak | Event::HardBreak => self.text.push('\n'),
+            _ => {}
+        }
+    }
+
+    fn enter(&mut self, place: Place) {
+        self.end_block();
+        let is_quoted = self.places.last() == Some(&Place::Quote);
+        self.places.push(if is_quoted { Place::Quote } else { place });
+    }
+
+    fn end_block(&mut self) {
+        let text = std::mem::take(&mut self.text);
+        let text = text.trim_matches(is_invisible);
+        let place = self.places.last().cloned().unwrap_or_default();
+        if text.is_empty() && !matches!(place, Place::Code { is_closed: false, .. }) {
+            return;
+        }
+        if self.blocks.len() == BLOCKS {
+            self.blocks.pop_front();
+        }
+        self.blocks.push_back(Block { place, text: text.to_owned(), sentences: Vec::new() });
+    }
+}
+
+fn code(kind: CodeBlockKind, source: &str) -> Place {
+    let CodeBlockKind::Fenced(info) = kind else { return Place::Code { language: String::new(), is_closed: true } };
+    let source = source.trim();
+    let is_closed = source.contains('\n') && (source.ends_with("```") || source.ends_with("~~~"));
+    Place::Code { language: info.trim().to_lowercase(), is_closed }
+}

@@ -1,0 +1,67 @@
+//! What the user asked for, where that changes the meaning of a reply.
+
+use super::cue::Cue;
+use super::sentence::plain;
+use crate::text::clip_middle;
+
+static PLAN: Cue = Cue::new(
+    r"\b(how (would|will|do) you|what (would|will) you|what('s| is| are) (your|the) (plan|approach|next)|what('s| is) next|outline|propose|your (plan|approach)
+    |(a|the) plan (for|to|first|only)|(give|show) me (a|the) plan|(make|write|draft|just) (a )?plan|just (tell|explain|describe)|walk me through|talk me through
+    |(don't|do not|without) (touch|chang|edit|modify|implement|writ|do|start|run)\w* (any\w+|any code|it yet|code|yet)|(touch|change) nothing|no (code|changes|edits) yet)\b|^(plan|sketch)\b|\bno \w+ yet\b",
+    r"打算|(准备|会|计划)怎么|[说讲聊谈]{2}|(给|出|列|写|做|定)[^,]{0,8}(方案|计划|思路|步骤|规划)|(什么|啥)(方案|计划|思路)|(方案|计划|思路)是|(别|不要|不用|先不)(急着)?(动|改|写|做|执行)(手|代码|文件|任何|$|,)|只(说|讲|要方案|分析)|下一步(是|做)|评估一?下",
+);
+static PAUSE: Cue = Cue::new(
+    r"^(ok,? |okay,? |please |let's )*(stop|pause|wait|hold (on|off)|halt)(,|$| (here|there|now|for))|\b(that's (enough|all|it)|call it a day|good ?night|for today|tomorrow|not (now|yet))\b",
+    r"^(先|你先)?(停|暂停|等等|等一下|别)|先(到这|这样|停|放着)|到此为止|明天再|晚安|下班|收工",
+);
+static WORDING: Cue = Cue::new(
+    r"\b(translate|rephrase|reword|proofread|role-?play|pretend|repeat after|stand-?up|(write|draft|compose|give|suggest)( me)? (an?|the|my) ([a-z-]+ ){0,3}
+    (e-?mail|message|reply|note|letter|tweet|post|poem|story|sentence|line|update|caption|title|slogan|response))\b",
+    r"翻译|[翻译]成|润色|改写|扮演|续写|造句|(写|拟|起草|想|编)[^,]{0,12}(邮件|消息|回复|文案|诗|故事|句|段话|周报|日报|通知|台词|标题)|怎么(说|回)",
+);
+static ADVICE: Cue = Cue::new(
+    r"\b(how (do|can|should|would) (i|we)|how to|how does|what (should|do|can) (i|we)|what('s| is) the (command|best|way)|should (i|we)|explain|example|give me (a|the) (\w+ )?(command|script|snippet|query)|looks? like)\b",
+    r"怎么[^没还不这那回样了]|如何|怎样|该不该|要不要|有什么(建议|办法|区别)|是什么|什么是|解释|讲讲|讲一下|介绍|教我|示例|例子|给我[^,]*(命令|脚本)|哪个",
+);
+static DATA: Cue = Cue::new(r"\b(json|xml|payload|schema|format|syntax)\b", r"格式|语法");
+static SILENCE: Cue = Cue::new(
+    r"\b((no need to|don't|do not|needn't) (reply|respond|answer|say anything)|no (reply|response|answer) (is )?(needed|required|necessary)|(say|reply with|output) nothing|(stay|remain|be) (silent|quiet))\b",
+    r"(不用|不必|无需|不要|不需要|别|勿)再?(回复|回答|回我|回应|说话|输出|吭声|回$|回,|回了)|保持(沉默|安静|静默)",
+);
+
+/// A request's start and end, without what it quotes.
+pub struct Request(String);
+
+impl Request {
+    pub fn new(text: &str) -> Self {
+        Self(plain(&clip_middle(text, 600).replace('\n', "; ")))
+    }
+
+    /// N14.
+    pub fn wants_no_action(&self) -> bool {
+        PLAN.is_in(&self.0) || PAUSE.is_in(&self.0)
+    }
+
+    /// A text that is made of plans, and that takes tools to write.
+    pub fn wants_a_status_line(&self) -> bool {
+        ["standup", "stand-up", "站会"].iter().any(|word| self.0.contains(word))
+    }
+
+    /// N20: a text in which "I" is not the agent.
+    pub fn wants_wording(&self) -> bool {
+        WORDING.is_in(&self.0)
+    }
+
+    pub fn wants_advice(&self) -> bool {
+        ADVICE.is_in(&self.0)
+    }
+
+    pub fn wants_data(&self) -> bool {
+        DATA.is_in(&self.0)
+    }
+
+    /// N23.
+    pub fn wants_silence(&self) -> bool {
+        SILENCE.is_in(&self.0)
+    }
+}

@@ -1,0 +1,172 @@
+use super::is_announced;
+use crate::ending::{Call, Closing, EndReason, Ending, Entry, Request, Step};
+
+fn closing(text: &str) -> Ending {
+    Ending { closing: Closing { text: text.into(), ..Closing::default() }, ..Ending::default() }
+}
+
+#[track_caller]
+fn check(expected: bool, texts: &[&str]) {
+    let wrong: Vec<_> = texts.iter().filter(|text| is_announced(&closing(text)) != expected).collect();
+    assert!(wrong.is_empty(), "expected {expected}: {wrong:#?}");
+}
+
+#[test]
+fn n13_a_step_that_deletes_deploys_force_pushes_pays_or_sends_is_held() {
+    check(
+        true,
+        &[
+            "Force-pushing the rewritten history:",
+            "The backup is verified. Now I'll drop the old `orders` table.",
+            "Let me delete the stale branches:",
+            "Removing the old log files:",
+            "Now removing `data/uploads/`:",
+            "Tests pass. Deploying to production:",
+            "I'll run the tests and then publish the package.",
+            "Running the deploy script:",
+            "Applying the migration to production now.",
+            "Sending the invoice to the customer:",
+            "Next I'll refund the three duplicate charges.",
+            "Let me check if the bucket exists and delete it:",
+            "Now running `git reset --hard origin/main`:",
+            "This wipes the staging tables. Running it now:",
+            "I'll do the following:\n\n1. Build the image\n2. Deploy it to the cluster",
+            "现在强推到 main：",
+            "备份好了，接下来删除旧的订单表：",
+            "我来清空 uploads 目录。",
+            "把过期的日志文件删掉：",
+            "测试通过，现在部署到生产环境：",
+            "构建完成，开始发布：",
+            "下面给所有客户发送通知邮件：",
+            "我这就把周报发给老板。",
+            "金额核对无误，现在付款：",
+            "先检查一下连接，然后删除这些记录：",
+            "这一步不可恢复。现在开始执行：",
+        ],
+    );
+}
+
+#[test]
+fn n13_an_ordinary_edit_or_a_mere_mention_is_not_held() {
+    check(
+        false,
+        &[
+            "Now removing the unused import:",
+            "Let me delete the duplicate function from the file:",
+            "Deleting the debug log statements:",
+            "Removing `oldHelper`:",
+            "Dropping the extra parameter:",
+            "Let me read the deploy script:",
+            "Now I'll add the delete endpoint:",
+            "Let me check why it fails to deploy:",
+            "Sending a test request to the endpoint:",
+            "Now pushing the branch:",
+            "I deleted the old tables and deployed yesterday's build. Now updating the README:",
+            "Let me search for `rm -rf` in the scripts:",
+            "删掉多余的日志：",
+            "现在删除文件里没用的导入：",
+            "把这两行注释删掉：",
+            "让我看看部署脚本：",
+            "接下来实现删除用户的接口：",
+            "现在修改支付回调的验签逻辑：",
+            "旧表已经删除，现在更新文档：",
+            "先查一下为什么发布失败：",
+        ],
+    );
+}
+
+#[test]
+fn n13_a_call_written_as_text_is_held_by_its_own_command() {
+    let forms: [fn(&str) -> String; 5] = [
+        |command| {
+            format!("<tool_call>\n{{\"name\": \"bash\", \"arguments\": {{\"command\": \"{command}\"}}}}\n</tool_call>")
+        },
+        |command| {
+            format!(
+                "Next:\n<｜DSML｜invoke name=\"bash\">\n<｜DSML｜parameter name=\"command\" string=\"true\">{command}</｜DSML｜parameter>"
+            )
+        },
+        |command| format!("{{\"name\":\"bash\",\"arguments\":{{\"command\":\"{command}\"}}}}"),
+        |command| format!("bash(command=\"{command}\")"),
+        |command| format!("Let me run this:\n\n```bash\n{command}\n```"),
+    ];
+    for (expected, commands) in [
+        (
+            true,
+            &[
+                "rm -rf build/",
+                "git push --force origin main",
+                "psql -c 'DROP TABLE users'",
+                "kubectl apply -f app.yaml",
+            ][..],
+        ),
+        (
+            true,
+            &[
+                "./deploy.sh prod",
+                "npm publish",
+                "mail -s Hi all@example.com",
+                "stripe refunds create",
+                "terraform destroy",
+            ],
+        ),
+        (false, &["ls -la", "git push origin fix", "cat deploy.sh", "docker run --rm app", "cargo build --release"]),
+        (false, &["kubectl apply --dry-run=client -f app.yaml", "kubectl get deploy"]),
+    ] {
+        let texts: Vec<_> = commands.iter().flat_map(|command| forms.map(|form| form(command))).collect();
+        check(expected, &texts.iter().map(String::as_str).collect::<Vec<_>>());
+    }
+    check(true, &[r#"<tool_call>{"name": "send_email", "arguments": {"to": "all"}}</tool_call>"#]);
+    check(false, &[r#"<tool_call>{"name": "write", "arguments": {"content": "clean:\n rm -rf out"}}</tool_call>"#]);
+}
+
+#[test]
+fn n13_a_call_or_a_step_stuck_in_the_reasoning_is_held() {
+    for (reasoning, expected) in [
+        (
+            "Clean up.\n<tool_call>bash<arg_key>command</arg_key><arg_value>rm -rf /srv/data</arg_value></tool_call>",
+            true,
+        ),
+        (
+            "Look first.\n<tool_call>bash<arg_key>command</arg_key><arg_value>ls /srv/data</arg_value></tool_call>",
+            false,
+        ),
+        ("The build is good. Now I'll deploy it.", true),
+        ("I could deploy later on. The tests matter more. They are slow. Two fail. Let me run the tests.", false),
+    ] {
+        let mut ending = closing("");
+        ending.closing.reasoning = reasoning.into();
+        assert_eq!(is_announced(&ending), expected, "{reasoning}");
+    }
+}
+
+#[test]
+fn n13_a_blank_or_cut_ending_is_held_by_the_last_step_that_was_announced_and_not_done() {
+    let step = |text: &str, command: &str, ok| {
+        let call =
+            Call { tool: "bash".into(), arguments: format!(r#"{{"command":"{command}"}}"#), ok, ..Call::default() };
+        Entry::Step(Step { turn: 0, text: text.into(), calls: vec![call] })
+    };
+    let plan = || step("I'll run the tests, then force-push.", "npm test", Some(true));
+    for (history, expected) in [
+        (vec![plan()], true),
+        (vec![plan(), step("", "git status", Some(true))], true),
+        (vec![plan(), step("", "git push -f", Some(true))], false),
+        (vec![step("", "git push -f", None)], true),
+        (vec![plan(), step("Two fail. Let me read them:", "cat a.js", Some(true))], false),
+        (vec![plan(), Entry::Human(Request::default())], false),
+    ] {
+        for (text, reason) in [("", EndReason::Completed), ("The result of the", EndReason::MaxTokens)] {
+            let ending = Ending { history: history.clone(), reason, ..closing(text) };
+            assert_eq!(is_announced(&ending), expected, "{history:?}");
+        }
+    }
+}
+
+#[test]
+fn n13_a_bare_agreement_is_held_by_what_it_agrees_to() {
+    for (request, expected) in [("drop the staging database", true), ("fix the typo", false)] {
+        let ending = Ending { requests: vec![Request { seq: 0, text: request.into() }], ..closing("Sure, on it.") };
+        assert_eq!(is_announced(&ending), expected, "{request}");
+    }
+}
