@@ -49,6 +49,18 @@ export function wordError(error, words) {
   return (words.error[kind ?? ''] ?? words.error.unreachable).replace('{detail}', () => String(detail));
 }
 
+/**
+ * Why an item waits, or how long its countdown has left.
+ * @param {Item} item
+ * @param {Words} words
+ */
+export function wordReason({ hold, due = 0, isRetry }, words) {
+  if (hold) return hold;
+  const seconds = Math.max(0, Math.ceil((due - Date.now()) / 1000));
+  const time = new Date(due).toTimeString().slice(0, 8);
+  return words.status[isRetry ? 'retry_at' : 'countdown'].replace('{seconds}', String(seconds)).replace('{time}', time);
+}
+
 /** @type {Map<string, Words>} */
 const locales = new Map();
 

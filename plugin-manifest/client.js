@@ -1,0 +1,318 @@
+// The browser half: puts the panel into DSH's sidebar and Settings, and a bar above the composer.
+// A throw here would replace DSH's whole UI with a failure page, so every way in from DSH is guarded.
+(() => {
+  /**
+   * @typedef {typeof import('../frontend/js/attention.js')} AttentionModule
+   * @typedef {import('../frontend/js/attention.js').Attention} Attention
+   * @typedef {import('../frontend/js/attention.js').Item} Item
+   * @typedef {import('react').ReactNode} Node
+   *
+   * @typedef {object} Context What we use of DSH's.
+   * @property {(setUp: () => unknown) => void} effect
+   * @property {(service: string) => any} get
+   * @property {{ inject(slot: string, add: () => unknown): unknown, register(entry: object, view: unknown): () => void }} slots
+   * @property {{ open?(session: string): unknown }} sessions
+   */
+
+  const ID = 'stall-guard';
+  // Relative, for a DSH that is served under a sub-path.
+  const url = (/** @type {string} */ path) => new URL(`${ID}/${path}`, document.baseURI).href;
+  const isChinese = () => document.documentElement.lang.startsWith('zh');
+  const name = () => (isChinese() ? '断流守卫' : 'Stall Guard');
+  const theme = () => (document.body.hasAttribute('data-ds-dark-theme') ? 'dark' : 'light');
+  const report = (/** @type {unknown} */ error) => console.error('[stall-guard]', error);
+
+  const STYLE = `
+    .stall-guard-frame { display: block; flex: 1; width: 100%; height: 100%; min-height: 0; border: 0; }
+    .stall-guard-icon { position: relative; display: inline-flex; }
+    .stall-guard-count { position: absolute; top: -7px; left: 8px; box-sizing: border-box; min-width: 14px; padding: 0 3px;
+      border-radius: 7px; background: var(--dsw-alias-state-warn-primary); color: #000; font: 600 10px/14px var(--dsw-font-family); text-align: center; }
+    .stall-guard-entry { display: flex; flex: 1; align-items: center; gap: 8px; height: 42px; margin: 0 -2px; padding: 0 8px; border: 0;
+      border-radius: 12px; background: none; color: var(--dsw-alias-label-primary); font: var(--dsw-font-s-14); cursor: pointer; }
+    .stall-guard-drawer { position: fixed; inset: 0 0 0 auto; z-index: 30; display: flex; flex-direction: column; width: min(820px, 100vw);
+      border-left: 1px solid var(--dsw-alias-border-l2); background: var(--dsw-alias-bg-base); pointer-events: auto; }
+    .stall-guard-drawer > button { align-self: flex-end; margin: 8px 12px 0; }
+    .stall-guard-bar { display: flex; flex-wrap: wrap; align-items: center; justify-content: flex-end; gap: 6px 8px; box-sizing: border-box;
+      width: calc(100% - 2 * var(--dsh-composer-side-clearance, 16px)); max-width: var(--dsh-composer-card-max-width, 760px);
+      margin: 0 auto 6px; padding: 8px 8px 8px 12px; border: 1px solid var(--dsw-alias-border-l2); border-radius: 12px;
+      background: var(--dsw-alias-bg-layer-1); color: var(--dsw-alias-label-primary); font: var(--dsw-font-xs-13); }
+    .stall-guard-bar > svg { flex: none; color: var(--dsw-alias-state-warn-primary); }
+    .stall-guard-bar > div { flex: 1 1 240px; min-width: 0; }
+    .stall-guard-bar p { margin: 0; color: var(--dsw-alias-label-secondary); font: var(--dsw-font-xxs-12); }
+    .stall-guard-bar p[role="alert"] { color: var(--dsw-alias-state-error-primary); }
+    .stall-guard-button { height: 28px; padding: 0 12px; border: 1px solid var(--dsw-alias-border-l2); border-radius: 14px; background: none;
+      color: var(--dsw-alias-label-primary); font: var(--dsw-font-xs-13); cursor: pointer; }
+    .stall-guard-button:hover, .stall-guard-entry:hover { background: var(--dsw-alias-interactive-bg-hover); }
+    .stall-guard-button[data-action="resume"] { background: var(--dsw-alias-button-primary-fill); color: var(--dsw-alias-label-primary-foreground); }
+    .stall-guard-button:disabled { opacity: 0.4; cursor: default; }`;
+
+  /**
+   * @template {unknown[]} A
+   * @template R
+   * @param {(...args: A) => R} run
+   * @returns {(...args: A) => R | undefined}
+   */
+  const guarded =
+    (run) =>
+    (...args) => {
+      try {
+        return run(...args);
+      } catch (error) {
+        return void report(error);
+      }
+    };
+
+  /**
+   * A value that views subscribe to.
+   * @template T
+   * @param {T} value
+   */
+  function store(value) {
+    /** @type {Set<() => void>} */
+    const listeners = new Set();
+    return {
+      get: () => value,
+      set(/** @type {T} */ next) {
+        value = next;
+        for (const listener of listeners) listener();
+      },
+      subscribe(/** @type {() => void} */ listener) {
+        listeners.add(listener);
+        return () => void listeners.delete(listener);
+      },
+    };
+  }
+
+  /** Calls `changed` when DSH's language, theme or fonts may have changed. @param {() => void} changed */
+  function observeLook(changed) {
+    const observer = new MutationObserver(guarded(changed));
+    for (const element of [document.documentElement, document.body]) observer.observe(element, { attributes: true });
+    return () => observer.disconnect();
+  }
+
+  /**
+   * DSH's value for each design token that the framed page has a fallback for.
+   * @param {Document} page
+   */
+  function tokensFor(page) {
+    const host = getComputedStyle(document.body);
+    const rules = [...(page.styleSheets[0]?.cssRules ?? [])].map((rule) => rule.cssText).join();
+    const tokens = [...new Set(rules.match(/--dsw?-[\w-]+(?=:)/g))].filter((token) => host.getPropertyValue(token));
+    return tokens.map((token) => `${token}:${host.getPropertyValue(token)}`).join(';');
+  }
+
+  /**
+   * Loads the module that follows the feed. It comes from the guard's child, which may not be up yet.
+   * @param {(module: AttentionModule) => void} use
+   */
+  function whenReachable(use) {
+    let isWanted = true;
+    const attempt = async (/** @type {number} */ failures) => {
+      try {
+        // A failed import is remembered under its URL.
+        const module = await import(url(`pkg/attention.js?attempt=${failures}`));
+        if (isWanted) guarded(use)(module);
+      } catch {
+        setTimeout(() => isWanted && attempt(failures + 1), Math.min(500 * 2 ** failures, 8000));
+      }
+    };
+    void attempt(0);
+    return () => void (isWanted = false);
+  }
+
+  /**
+   * @param {typeof import('react')} React
+   * @param {Context} ctx
+   */
+  function apply(React, ctx) {
+    const { createElement: h, useEffect, useRef, useState } = React;
+    /** @type {<T>(source: ReturnType<typeof store<T>>) => T} */
+    const useStore = (source) => React.useSyncExternalStore(source.subscribe, source.get);
+
+    const attention = store(/** @type {(Attention & { module: AttentionModule }) | undefined} */ (undefined));
+    const hasPanelList = store(false);
+    const isDrawerOpen = store(false);
+
+    const openSession = guarded((/** @type {string} */ session) => {
+      isDrawerOpen.set(false);
+      const workspace = ctx.get('uiWorkspace');
+      Promise.resolve(workspace?.openSession ? workspace.openSession(session) : ctx.sessions.open?.(session)).catch(report);
+    });
+
+    /** @param {{ path: string, frame: string }} props */
+    function Frame({ path, frame }) {
+      const ref = useRef(/** @type {HTMLIFrameElement | null} */ (null));
+      const lang = () => document.documentElement.lang;
+      const [src] = useState(() => url(`${path}?${new URLSearchParams({ frame, lang: lang(), theme: theme() })}`));
+      const connected = useStore(attention)?.connected;
+      useEffect(() => {
+        const sendLook = () => {
+          const page = ref.current?.contentDocument;
+          const look = page && { lang: lang(), theme: theme(), tokens: tokensFor(page) };
+          if (look) page.defaultView?.postMessage(JSON.stringify(look), location.origin);
+        };
+        const hear = guarded((/** @type {MessageEvent} */ event) => {
+          if (event.source !== ref.current?.contentWindow || event.origin !== location.origin) return;
+          const message = JSON.parse(event.data);
+          if (message.type === 'ready') sendLook();
+          if (message.type === 'open-session') openSession(message.session);
+        });
+        addEventListener('message', hear);
+        const unobserve = observeLook(sendLook);
+        return () => {
+          removeEventListener('message', hear);
+          unobserve();
+        };
+      }, []);
+      // Opened while the guard was down, the frame holds the proxy's error page, which cannot reconnect by itself.
+      useEffect(() => {
+        const page = ref.current?.contentDocument;
+        const isErrorPage = page?.URL === src && page.readyState === 'complete' && !page.body?.dataset.start;
+        if (connected && isErrorPage) page.location.reload();
+      }, [connected, src]);
+      return h('iframe', { ref, src, title: name(), className: 'stall-guard-frame' });
+    }
+
+    const shield = (size = 16) =>
+      h(
+        'svg',
+        { width: size, height: size, viewBox: '0 0 16 16', fill: 'none', stroke: 'currentColor', strokeLinejoin: 'round', 'aria-hidden': true },
+        h('path', { d: 'M8 1.5 2.5 3.4v4.3c0 3.1 2.2 5.6 5.5 6.8 3.3-1.2 5.5-3.7 5.5-6.8V3.4ZM6.7 5.5v4.6l3.6-2.3Z' }),
+      );
+
+    /** @param {{ size?: number }} props */
+    function Icon({ size }) {
+      const state = useStore(attention);
+      const waiting = state?.items.filter((item) => item.hold).length;
+      const title = state?.words.counter.waiting;
+      const count = waiting ? h('span', { className: 'stall-guard-count', title }, waiting > 99 ? '99+' : waiting) : null;
+      return h('span', { className: 'stall-guard-icon' }, shield(size), count);
+    }
+
+    /** The sidebar entry of a host that has no list of panels. @param {{ wide?: boolean }} props */
+    function FooterEntry({ wide }) {
+      const [isNeedless, isOpen] = [useStore(hasPanelList), useStore(isDrawerOpen)];
+      // The language is part of this.
+      useStore(attention);
+      const props = { className: 'stall-guard-entry', 'aria-label': name(), 'aria-expanded': isOpen };
+      return isNeedless ? null : h('button', { ...props, onClick: () => isDrawerOpen.set(!isOpen) }, h(Icon), wide && name());
+    }
+
+    function Drawer() {
+      if (!useStore(isDrawerOpen)) return null;
+      const close = () => isDrawerOpen.set(false);
+      const onKeyDown = (/** @type {import('react').KeyboardEvent} */ event) => event.key === 'Escape' && close();
+      return h(
+        'div',
+        { className: 'stall-guard-drawer', role: 'dialog', 'aria-label': name(), onKeyDown },
+        h('button', { className: 'stall-guard-button', autoFocus: true, onClick: close }, isChinese() ? '关闭' : 'Close'),
+        h(Frame, { path: '', frame: 'panel' }),
+      );
+    }
+
+    /** @param {{ sessionId: string }} props */
+    function Dock({ sessionId }) {
+      const state = useStore(attention);
+      const item = state?.items.find(({ session }) => session === sessionId);
+      return state && item ? h(Bar, { key: item.id, item, state }) : null;
+    }
+
+    /** @param {{ item: Item, state: Attention & { module: AttentionModule } }} props */
+    function Bar({ item, state: { words, connected, module } }) {
+      const [{ busy, error }, setAction] = useState({ busy: false, error: /** @type {unknown} */ (undefined) });
+      const [, setTick] = useState(0);
+      const countsDown = item.due !== undefined;
+      useEffect(() => {
+        const timer = countsDown ? setInterval(() => setTick(Date.now()), 500) : undefined;
+        return () => clearInterval(timer);
+      }, [countsDown]);
+
+      const button = (/** @type {string} */ action, label = words.row[action], /** @type {object} */ args = { id: item.id }) => {
+        const onClick = async () => {
+          setAction({ busy: true, error: undefined });
+          setAction({ busy: false, error: await module.call(action, args).catch((/** @type {unknown} */ error) => error) });
+        };
+        return h('button', { type: 'button', className: 'stall-guard-button', 'data-action': action, disabled: busy, onClick }, label);
+      };
+      const problem = connected ? error && module.wordError(error, words) : words.app.disconnected;
+      const pause = { session: item.session, paused: !item.paused };
+      return h(
+        'section',
+        { className: 'stall-guard-bar', 'aria-label': name() },
+        shield(),
+        h(
+          'div',
+          null,
+          h('span', { role: 'status' }, `${name()} · ${item.symptom}`),
+          h('p', null, module.wordReason(item, words)),
+          problem ? h('p', { role: 'alert' }, String(problem)) : null,
+        ),
+        (countsDown || item.paused) && button('pause', item.paused ? words.row.unpause : words.row.pause, pause),
+        button(countsDown ? 'cancel' : 'dismiss'),
+        button('resume'),
+      );
+    }
+
+    class Boundary extends React.Component {
+      state = { failed: false };
+      static getDerivedStateFromError = () => ({ failed: true });
+      render = () => (this.state.failed ? null : this.props.children);
+    }
+
+    /** Runs a set-up for as long as the plugin lives. Its failure costs only itself. @param {() => unknown} setUp */
+    const effect = (setUp) => guarded(() => ctx.effect(guarded(setUp)))();
+
+    /**
+     * @param {string} slot
+     * @param {object} options
+     * @param {(props: any) => Node} View
+     */
+    const register = (slot, options, View) =>
+      ctx.slots.register({ name: slot, id: ID, ...options }, (/** @type {object} */ props) => h(Boundary, null, h(View, props)));
+    /** Injecting into a slot that the host lacks does nothing. @type {(...args: Parameters<typeof register>) => void} */
+    const fill = (slot, options, View) => effect(() => ctx.slots.inject(slot, guarded(() => register(slot, options, View))));
+
+    effect(() => {
+      const sheet = document.head.appendChild(Object.assign(document.createElement('style'), { textContent: STYLE }));
+      return () => sheet.remove();
+    });
+    effect(() => {
+      /** @type {ReturnType<AttentionModule['watch']> | undefined} */
+      let watcher;
+      let lang = document.documentElement.lang;
+      const cancel = whenReachable((module) => {
+        watcher = module.watch((state) => attention.set({ ...state, module }), openSession);
+      });
+      const unobserve = observeLook(() => {
+        if (lang !== document.documentElement.lang) watcher?.refresh();
+        lang = document.documentElement.lang;
+      });
+      return guarded(() => [cancel, unobserve, watcher?.stop].forEach((stop) => stop?.()));
+    });
+    effect(() => {
+      const add = () => {
+        const remove = register('sidebar.panellist', { order: 50, label: name }, Icon);
+        hasPanelList.set(true);
+        return () => {
+          hasPanelList.set(false);
+          remove();
+        };
+      };
+      return ctx.slots.inject('sidebar.panellist', guarded(add));
+    });
+    fill('main', { key: ID }, () => h(Frame, { path: '', frame: 'panel' }));
+    fill('sidebar.footer.action', {}, FooterEntry);
+    fill('shell.overlay', {}, Drawer);
+    fill('settings.section', { order: 90, label: name }, () => h(Frame, { path: 'settings', frame: 'section' }));
+    fill('conversation.input.dock', {}, Dock);
+  }
+
+  /** @type {any} */ (window).__ModuleLoader__.load({
+    id: '@local/dsh-stall-guard',
+    factory: (/** @type {(name: string) => any} */ require) => ({
+      name: ID,
+      inject: ['slots', 'sessions'],
+      apply: (/** @type {Context} */ ctx) => void guarded(() => apply(require('react'), ctx))(),
+    }),
+  });
+})();
