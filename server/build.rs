@@ -36,6 +36,8 @@ fn build() -> Result<()> {
     let is_release = var("PROFILE")? == "release";
 
     println!("cargo::rerun-if-env-changed=RUSTC_WORKSPACE_WRAPPER");
+    // `package` embeds this folder, and rustc would not notice a new file in it.
+    println!("cargo::rerun-if-changed=../plugin-manifest");
     // Clippy links no binary, so it only needs the files to exist.
     if is_clippy() {
         return OUTPUTS.iter().try_for_each(|name| write_encodings(&out, name, &[], false));

@@ -43,6 +43,8 @@ impl Layer {
 
     fn read_field(&mut self, written: String, value: &Value) {
         let Some(&field) = Field::ALL.iter().find(|field| field.name().eq_ignore_ascii_case(&written)) else {
+            // Without a space after the colon, YAML takes the value into the key, and the value may be a secret.
+            let written = written.split_once(':').map_or(written.clone(), |(name, _)| format!("{name}:…"));
             let cause = Cause::UnknownField { nearest: nearest_field(&written).name().to_owned() };
             return self.warnings.push(Problem { field: written, cause });
         };

@@ -1,11 +1,18 @@
 //! The command line.
 
+mod doctor;
+mod dsh;
+mod install;
 mod package;
+mod profile;
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{Args, Parser, Subcommand};
+
+use profile::Profile;
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -16,11 +23,39 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Add the guard to a DSH profile, or upgrade it there
+    Install(Target),
+    /// Take the guard out of a DSH profile
+    Uninstall {
+        #[command(flatten)]
+        target: Target,
+        /// Also delete its verdicts and the settings saved in the panel
+        #[arg(long)]
+        purge: bool,
+    },
+    /// Check the host, the installation, the store and the configuration; exit 1 on an error
+    Doctor {
+        #[command(flatten)]
+        target: Target,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
     /// Write the plugin, with this binary in it, to a folder that a profile can link
     Package { dir: PathBuf },
     /// Run as the child that the plugin starts
     #[command(hide = true)]
     Serve,
+}
+
+#[derive(Args)]
+struct Target {
+    /// The profile, such as `web` or `headless`, in $DSH_HOME (default: ~/.dsh)
+    #[arg(long, value_name = "NAME")]
+    profile: String,
+    /// The `dsh` command, if it is not on PATH
+    #[arg(long, value_name = "PATH")]
+    dsh: Option<PathBuf>,
 }
 
 pub fn run() -> ExitCode {
@@ -33,6 +68,18 @@ pub fn run() -> ExitCode {
 fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Serve => crate::serve::run()?,
+        Command::Install(target) => install::install(&Profile::locate(&target.profile)?, target.dsh.as_deref())?,
+        Command::Uninstall { target, purge } => {
+            install::uninstall(&Profile::locate(&target.profile)?, target.dsh.as_deref(), purge)?;
+        }
+        Command::Doctor { target, json } => {
+            let report = doctor::examine(&Profile::locate(&target.profile)?, target.dsh.as_deref());
+            let text = if json { format!("{:#}", report.to_json()) } else { report.to_string() };
+            writeln!(std::io::stdout(), "{text}")?;
+            if !report.is_healthy() {
+                return Ok(ExitCode::FAILURE);
+            }
+        }
         Command::Package { dir } => {
             package::write(&dir)?;
             println!("Wrote the plugin to {}", dir.display());

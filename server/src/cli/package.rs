@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub const NAME: &str = "@local/dsh-stall-guard";
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub const PLATFORM_FILE: &str = "bin/platform.json";
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../plugin-manifest");

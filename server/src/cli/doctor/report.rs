@@ -1,0 +1,152 @@
+//! The findings, as text and as JSON.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+
+use engine::config::Field;
+use engine::text::{clip_middle, for_terminal};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::cli::package::VERSION;
+use crate::cli::profile::Profile;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Ok,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Area {
+    Host,
+    Installation,
+    Store,
+    Config,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    pub level: Level,
+    pub area: Area,
+    pub message: String,
+    /// What to do. Every warning and error has one.
+    pub fix: Option<String>,
+}
+
+/// Where a field's effective value was written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    #[default]
+    Default,
+    /// Another plugin's patch file.
+    Bundle,
+    Profile,
+    Home,
+    Panel,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Setting {
+    pub value: Value,
+    pub source: Origin,
+}
+
+pub type Settings = BTreeMap<Field, Setting>;
+
+#[derive(Debug)]
+pub struct Report {
+    profile: String,
+    home: PathBuf,
+    pub findings: Vec<Finding>,
+    /// Empty when a patch file cannot be read.
+    pub config: Settings,
+}
+
+/// Adds findings about one area.
+pub struct Findings<'a> {
+    area: Area,
+    all: &'a mut Vec<Finding>,
+}
+
+impl Findings<'_> {
+    pub fn ok(&mut self, message: impl Into<String>) {
+        self.add(Level::Ok, message.into(), None);
+    }
+
+    pub fn warning(&mut self, message: impl Into<String>, fix: impl Into<String>) {
+        self.add(Level::Warning, message.into(), Some(fix.into()));
+    }
+
+    pub fn error(&mut self, message: impl Into<String>, fix: impl Into<String>) {
+        self.add(Level::Error, message.into(), Some(fix.into()));
+    }
+
+    fn add(&mut self, level: Level, message: String, fix: Option<String>) {
+        self.all.push(Finding { level, area: self.area, message, fix });
+    }
+}
+
+impl Report {
+    pub(super) fn new(profile: &Profile) -> Self {
+        Self { profile: profile.name.clone(), home: profile.home.clone(), findings: vec![], config: Settings::new() }
+    }
+
+    pub(super) fn area(&mut self, area: Area) -> Findings<'_> {
+        Findings { area, all: &mut self.findings }
+    }
+
+    /// Warnings leave it healthy.
+    pub fn is_healthy(&self) -> bool {
+        self.count(Level::Error) == 0
+    }
+
+    fn count(&self, level: Level) -> usize {
+        self.findings.iter().filter(|finding| finding.level == level).count()
+    }
+
+    pub fn to_json(&self) -> Value {
+        json!({
+            "ok": self.is_healthy(),
+            "version": VERSION,
+            "profile": self.profile,
+            "home": self.home.to_string_lossy(),
+            "findings": self.findings,
+            "config": self.config,
+        })
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "dsh-stall-guard {VERSION}, profile {} of {}\n", self.profile, self.home.display())?;
+        for (field, Setting { value, source }) in &self.config {
+            let value = for_terminal(&clip_middle(&value.to_string(), 200));
+            writeln!(f, "{:<23}{:<9}{value}", field.name(), word(source))?;
+        }
+        if !self.config.is_empty() {
+            writeln!(f)?;
+        }
+        for Finding { level, area, message, fix } in &self.findings {
+            writeln!(f, "{:<9}{:<14}{}", word(level), word(area), for_terminal(message))?;
+            if let Some(fix) = fix {
+                writeln!(f, "{:23}{}", "", for_terminal(fix))?;
+            }
+        }
+        let counted = |level| match self.count(level) {
+            1 => format!("1 {}", word(&level)),
+            count => format!("{count} {}s", word(&level)),
+        };
+        write!(f, "\n{}, {}", counted(Level::Error), counted(Level::Warning))
+    }
+}
+
+/// A variant by the name that it has in the JSON.
+fn word(variant: &impl Serialize) -> String {
+    json!(variant).as_str().unwrap_or_default().to_owned()
+}

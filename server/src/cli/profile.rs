@@ -1,0 +1,118 @@
+//! Where one DSH profile keeps things, by DSH's own rules.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use anyhow::{Context, ensure};
+use serde_json::Value;
+
+use super::package::NAME;
+
+const PATCH_FILE: &str = "cordis.patch.yml";
+
+pub struct Profile {
+    pub name: String,
+    /// DSH's home.
+    pub home: PathBuf,
+}
+
+/// A profile's `package.json`.
+pub struct Manifest(Value);
+
+impl Profile {
+    /// The profile of that name under `DSH_HOME`, or under `~/.dsh`. It need not exist.
+    pub fn locate(name: &str) -> anyhow::Result<Self> {
+        let written = env::var_os("DSH_HOME").filter(|home| !home.to_string_lossy().trim().is_empty());
+        let written = written.map_or_else(|| PathBuf::from("~/.dsh"), PathBuf::from);
+        let home = match written.strip_prefix("~") {
+            Ok(rest) => env::home_dir().context("cannot find your home folder; set DSH_HOME")?.join(rest),
+            Err(_) => std::path::absolute(&written)?,
+        };
+        Self::new(name, home)
+    }
+
+    pub fn new(name: &str, home: PathBuf) -> anyhow::Result<Self> {
+        // The name becomes a folder that `uninstall --purge` deletes.
+        let is_one_folder = Path::new(name).file_name().is_some_and(|folder| folder == name) && !name.contains('\\');
+        ensure!(is_one_folder && name != "node_modules", "{name:?} is not a profile's name; try --profile web");
+        let name = if name.eq_ignore_ascii_case("desktop") { "desktop" } else { name };
+        Ok(Self { name: name.to_owned(), home })
+    }
+
+    pub fn dir(&self) -> PathBuf {
+        self.home.join("profiles").join(&self.name)
+    }
+
+    pub fn manifest_file(&self) -> PathBuf {
+        self.dir().join("package.json")
+    }
+
+    pub fn patch_file(&self) -> PathBuf {
+        self.dir().join(PATCH_FILE)
+    }
+
+    /// Applied after the profile's own, to every profile.
+    pub fn home_patch_file(&self) -> PathBuf {
+        self.home.join(PATCH_FILE)
+    }
+
+    /// Where DSH loads a package from, however it was installed.
+    pub fn package_dir(&self, package: &str) -> PathBuf {
+        self.dir().join("node_modules").join(package)
+    }
+
+    /// Where `install` writes the plugin. Each profile has its own, so that they upgrade and uninstall apart.
+    pub fn plugin_dir(&self) -> PathBuf {
+        self.home.join("stall-guard-plugin").join(&self.name)
+    }
+
+    pub fn data_dir(&self) -> PathBuf {
+        self.home.join("stall-guard").join(&self.name)
+    }
+
+    /// `None` until DSH has made the profile.
+    pub fn manifest(&self) -> anyhow::Result<Option<Manifest>> {
+        Ok(read_json(&self.manifest_file())?.map(Manifest))
+    }
+}
+
+impl Manifest {
+    pub fn bundles(&self) -> impl Iterator<Item = &str> {
+        self.0["dsh"]["profile"]["bundles"].as_array().into_iter().flatten().filter_map(Value::as_str)
+    }
+
+    pub fn depends_on_guard(&self) -> bool {
+        self.0["dependencies"][NAME].is_string()
+    }
+
+    pub fn loads_guard(&self) -> bool {
+        self.bundles().any(|bundle| bundle == NAME)
+    }
+}
+
+/// `None` where there is no such file.
+pub fn read_text(file: &Path) -> anyhow::Result<Option<String>> {
+    match fs::read_to_string(file) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        read => read.map(Some).with_context(|| format!("cannot read {}", file.display())),
+    }
+}
+
+pub fn read_json(file: &Path) -> anyhow::Result<Option<Value>> {
+    let Some(text) = read_text(file)? else { return Ok(None) };
+    ensure!(!text.starts_with('\u{FEFF}'), "{} starts with a byte order mark, which DSH refuses", file.display());
+    serde_json::from_str(&text).with_context(|| format!("{} is not valid JSON", file.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_that_is_not_one_folder_is_refused() {
+        for name in ["", ".", "..", "a/b", "a\\b", "web/", "/", "node_modules"] {
+            assert!(Profile::new(name, "home".into()).is_err(), "{name:?}");
+        }
+        assert_eq!(Profile::new("我的 web", "home".into()).unwrap().data_dir(), Path::new("home/stall-guard/我的 web"));
+    }
+}
