@@ -10,6 +10,8 @@ use crate::text::is_invisible;
 pub struct Line<'a> {
     /// Up to the first token.
     before: &'a str,
+    /// From the first token's start.
+    markup: &'a str,
     /// From the first token's end to the next token or the line's end.
     follows: &'a str,
     last_token: &'a str,
@@ -39,6 +41,7 @@ pub fn marked_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
         }
         Some(Line {
             before: text[..first.start].rsplit('\n').next().unwrap_or_default(),
+            markup: &text[first.start..end],
             follows: &text[first.end..second.unwrap_or(end)],
             after: &text[last.end..end],
             last_token: &text[last],
@@ -73,6 +76,8 @@ impl Line<'_> {
             ends_on_token || self.carries_arguments()
         } else if self.is_listed() || (self.ends_on_full_stop() && !self.has_several_tokens) {
             false
+        } else if self.is_bare_tags() && !self.call_goes_on_below() {
+            is_last && self.interrupts_no_sentence()
         } else {
             self.carries_arguments() || (is_last && ends_on_token && self.interrupts_no_sentence())
         }
@@ -95,6 +100,18 @@ impl Line<'_> {
             || (self.follows.starts_with(opens_value) && (is_one_word || shows_nothing(self.before)))
             || self.follows.trim_start().starts_with('{')
             || self.leads_to_json()
+    }
+
+    /// Tags with no name or value, as a sentence would list them. Closing tags have none in a real call either.
+    fn is_bare_tags(&self) -> bool {
+        let mut tokens = tokens::call_tokens(self.markup).map(|token| &self.markup[token]).peekable();
+        let opens = tokens.peek().is_some_and(|first| !tokens::is_closer(first));
+        let ink = |text: &str| text.chars().filter(|c| !c.is_whitespace()).count();
+        opens && !self.markup.contains(['=', '{']) && tokens.map(ink).sum::<usize>() == ink(self.markup)
+    }
+
+    fn call_goes_on_below(&self) -> bool {
+        self.below.starts_with('{') || tokens::opens_with_call_token(self.below)
     }
 
     fn leads_to_json(&self) -> bool {

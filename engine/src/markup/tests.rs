@@ -130,6 +130,8 @@ fn n20_a_tag_that_a_sentence_mentions_is_left_to_the_judge() {
             "解析器现在支持<tool_call>和<arg_key>两种标签。",
             "缺的是结束标签</tool_call>",
             "The missing tag was </tool_call>",
+            "It now strips <tool_call></tool_call>",
+            "Handled tags: <tool_call> <arg_key> <arg_value>\nAll tests pass.",
             "The missing tag was </tool_call>.",
             "It handles the new token (<｜DSML｜ calls>).",
             "Qwen emits <tool_call>{\"name\": \"x\"}</tool_call> for each call.",
