@@ -1,21 +1,27 @@
-//! Every rule that reads a closing message. NUL separates the text, the reasoning and a clipped text's head.
+//! Every rule that reads a closing message. NUL separates the text, the reasoning and a clipped text's head; the
+//! reasoning also serves as the request and as the step before.
 
 #![no_main]
 
-use engine::ending::Closing;
-use engine::markup::{is_blank, leaks_call};
-use engine::repetition::is_runaway;
+use engine::ending::{Closing, Ending, Entry, Request, Step};
+use engine::markup::leaks_call;
+use engine::record::Verdict;
+use engine::triage::triage;
+use engine::{builtin, irreversible};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let input = String::from_utf8_lossy(bytes);
     let mut parts = input.splitn(3, '\0').map(str::to_owned);
     let (text, reasoning, head) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default(), parts.next());
     let closing = Closing { text, reasoning, head, ..Closing::default() };
-    leaks_call(&closing);
-    is_blank(&closing.text);
-    is_runaway(&closing.text);
+    let text = &closing.text.clone();
+    let history = vec![Entry::Step(Step { turn: 1, text: closing.reasoning.clone(), calls: Vec::new() })];
+    let requests = vec![Request { seq: 1, text: closing.reasoning.clone() }];
+    let ending = Ending { turn: 1, steps: 2, requests, history, closing, ..Ending::default() };
+    triage(&ending);
+    irreversible::is_announced(&ending);
+    assert_ne!(builtin::judge(&ending).verdict, Verdict::Failed);
 
-    let text = &closing.text;
     let leaks = |text: String| leaks_call(&Closing { text, ..Closing::default() });
     let fence = "`".repeat(text.matches('`').count() + 3);
     assert!(!leaks(format!("Quoted:\n{fence}\n{text}\n{fence}")), "fenced text leaked");

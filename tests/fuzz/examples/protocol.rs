@@ -1,0 +1,50 @@
+//! The protocol reader on any bytes, and what the engine does with every message that it lets through.
+
+#![no_main]
+
+// Included by path, since depending on the server would build the whole panel with coverage counters.
+#[allow(dead_code)]
+#[path = "../../../server/src/protocol.rs"]
+mod protocol;
+
+use std::sync::LazyLock;
+
+use engine::config::{Config, Edits, Layer, Resolved};
+use engine::session::{Context, Event, Session};
+use protocol::ToChild;
+
+static CONFIG: LazyLock<Config> = LazyLock::new(|| {
+    let row = serde_json::json!({"watchMode": "regex", "watchRegex": "^(?!magpie/)", "mode": "auto-continue"});
+    Config::read(&Layer::read(&row).values).expect("a valid row")
+});
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let input = [bytes, b"\n{\"type\":\"ping\"}\n"].concat();
+    let mut rest = &input[..];
+    let lines: Vec<_> = std::iter::from_fn(|| protocol::read(&mut rest).expect("a slice cannot fail")).collect();
+
+    let written = input.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
+    assert_eq!(lines.len(), written.count(), "a line was lost or split");
+    assert_eq!(lines.last(), Some(&Ok(ToChild::Ping)), "a line spoilt the next");
+
+    let mut session = Session::default();
+    for event in lines.into_iter().flatten().filter_map(event) {
+        let context = Context { config: Some(&CONFIG), all_paused: false, now: 0 };
+        session.handle(&event, context).expect("only a click is ever refused");
+    }
+});
+
+fn event(message: ToChild) -> Option<Event> {
+    match message {
+        ToChild::Init(init) => {
+            Resolved::new(&Layer::read(&init.config), &Edits::default());
+            None
+        }
+        ToChild::TurnStart { turn, .. } => Some(Event::TurnStarted(turn)),
+        ToChild::TurnEnd { ending } => Some(Event::TurnEnded(ending)),
+        ToChild::WorkEnd { ending } => Some(Event::WorkEnded(ending)),
+        ToChild::Inspected { ending, .. } => ending.map(Event::Found),
+        ToChild::Resumed { turn, outcome, .. } => Some(Event::Answered(turn, outcome)),
+        _ => None,
+    }
+}
