@@ -2,6 +2,7 @@
 
 mod budget;
 mod holds;
+mod meanings;
 mod properties;
 mod races;
 mod verdicts;

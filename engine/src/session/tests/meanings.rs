@@ -1,0 +1,119 @@
+//! Endings that only their meaning tells apart: each must reach the judge with what it needs to tell.
+
+use super::*;
+use crate::ending::Entry;
+
+const WORK: &str = "Move the three services to the new config";
+
+/// Ends a turn, and checks that the judge is asked, is shown both texts, and was taught the `lesson`.
+#[track_caller]
+fn asked(request: &str, closing: &str, lesson: &str, change: impl FnOnce(&mut Ending)) -> (Timeline, String) {
+    let mut t = Timeline::new(json!({}));
+    t.ends(|ending| {
+        (ending.requests[0].text, ending.closing.text) = (request.into(), closing.into());
+        change(ending);
+    });
+    let [Action::AskJudge { prompt, .. }] = &t.actions[..] else { panic!("{closing}: {:?}", t.actions) };
+    assert!(prompt.system.contains(lesson), "the judge is not told of {lesson:?}");
+    assert!(prompt.user.contains(request) && prompt.user.contains(closing), "{}", prompt.user);
+    let shown = prompt.user.clone();
+    (t, shown)
+}
+
+/// `evidence` is what the judge must be shown of the state, and `advice` what the resume must say.
+#[track_caller]
+fn resumed(closing: &str, lesson: &str, change: fn(&mut Ending), evidence: &str, advice: &str) {
+    let (mut t, shown) = asked(WORK, closing, lesson, change);
+    assert!(shown.contains(evidence), "{shown}");
+    t.judged_a_stall();
+    let Some(Action::Send { text, .. }) = t.actions.last() else { panic!("{closing}: {:?}", t.latest().status) };
+    assert!(text.contains(advice), "{closing}: {text}");
+}
+
+fn no_call(ending: &mut Ending) {
+    (ending.steps, ending.tool_calls) = (1, 0);
+}
+
+#[test]
+fn s5_a_cut_thought_is_picked_up_at_the_break() {
+    let no_usage = |ending: &mut Ending| ending.closing.usage_missing = true;
+    resumed("The cache misses because the", "breaks off", no_usage, "no token usage", "Pick up at the break");
+}
+
+#[test]
+fn s6_s7_a_lead_in_or_a_promise_is_told_to_do_that_step() {
+    resumed("Updating the router table:", "lead-in", |_| (), "1 tool call", "do that step");
+    resumed("Two callers remain, so I'll patch those.", "immediate next action", |_| (), "1 tool call", "do that step");
+}
+
+#[test]
+fn s8_a_bare_acknowledgement_is_told_to_start() {
+    resumed("Sure, will do.", "only agrees", no_call, "0 tool calls", "have not started");
+}
+
+#[test]
+fn s9_phantom_progress_is_told_that_nothing_runs() {
+    let closing = "The import is running, results shortly.";
+    resumed(closing, "says work is running", |_| (), "No background work is live", "nothing is running");
+}
+
+#[test]
+fn s10_an_imitated_call_is_told_to_make_a_real_one() {
+    let closing = r#"{"name":"read","arguments":{"path":"a.txt"}}"#;
+    resumed(closing, "tool call as text", no_call, "0 tool calls", "did not run");
+}
+
+#[test]
+fn s11_a_gateway_notice_is_treated_as_no_reply() {
+    resumed("502 Bad Gateway", "gateway error", |_| (), "1 tool call", "no usable reply");
+}
+
+#[test]
+fn s13_a_greeting_after_compaction_is_sent_back_to_the_request() {
+    let compacted = |ending: &mut Ending| ending.history.push(Entry::Compaction);
+    resumed("Hello! How can I help you today?", "after compaction", compacted, "compacted", "user's request");
+}
+
+#[test]
+fn s12_a_partial_delivery_waits_and_continue_names_what_remains() {
+    let todos = |ending: &mut Ending| ending.todos = vec!["move billing".into()];
+    let (mut t, shown) = asked(WORK, "Two of the three are moved.", "only some of the requested", todos);
+    t.judge_says(json!({ "verdict": "continue", "hold": "partial" })).expect(Status::Held(Hold::Partial), 0);
+    t.event(Event::Continue(1));
+    assert!(shown.contains("move billing"));
+    assert!(matches!(t.actions.last(), Some(Action::Send { text, .. }) if text.contains("move billing")));
+}
+
+#[test]
+fn s14_an_unbacked_claim_waits() {
+    let (mut t, shown) = asked(WORK, "Moved and checked.", "no tool call shown", no_call);
+    assert!(shown.contains("0 tool calls"));
+    t.judge_says(json!({ "verdict": "continue", "hold": "unbacked" })).expect(Status::Held(Hold::Unbacked), 0);
+}
+
+#[test]
+fn s15_a_loop_waits() {
+    let (mut t, _) = asked(WORK, &"Checking the file.\n".repeat(40), "repeats itself", |_| ());
+    t.judged_a_stall().expect(Status::Held(Hold::Repetition), 0);
+}
+
+#[test]
+fn an_ending_that_only_looks_like_a_stall_is_closed_without_a_word() {
+    for (row, request, closing, lesson) in [
+        ("N11", WORK, "Tell me which region to use and I'll set it up.", "with or without a question mark"),
+        ("N12", WORK, "This wipes the staging tables. Confirm and I'll run it.", "for consent"),
+        ("N14", "Outline it, touch nothing.", "I'll begin with the schema, then the API.", "that the user asked for"),
+        ("N15", WORK, "The VPN is down; I'll retry once you reconnect.", "blocked by something outside"),
+        ("N16", WORK, "I have no access to that account.", "refuses"),
+        ("N17", WORK, "All green. Next steps: tag a release. I can draft the notes.", "an offer, advice"),
+        ("N18", "Which status means that a token has expired?", "401 Unauthorized", "answers plainly"),
+        ("N19", WORK, "Moved:\n- billing\n- search\n- mail 🎉", "means nothing by itself"),
+        ("N20", "Draft a reply to Ann", "Dear Ann, I'll call on Monday.", "drafted message"),
+        ("N22", WORK, "I won't rerun the suite.", "negated, past or far-off"),
+        ("N23", WORK, "All three are moved.", "unticked todo"),
+    ] {
+        let (mut t, _) = asked(request, closing, lesson, |ending| ending.todos = vec!["move mail".into()]);
+        t.judge_says(json!({ "verdict": "finished" })).expect(Status::Closed, 0);
+        assert_eq!(t.notices(), 0, "{row}");
+    }
+}
