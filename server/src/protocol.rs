@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub const VERSION: u32 = 1;
-/// Several times the largest ending that the shim can build.
+/// Above the largest ending that the shim can build.
 pub const MAX_LINE_BYTES: usize = 4 << 20;
 
 pub type RequestId = u64;

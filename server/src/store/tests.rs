@@ -1,1 +1,204 @@
+use std::fs;
+use std::path::Path;
 
+use app::handle::{Counter, Exchange, PAGE_ROWS, Query, RowId, Stats, Tally};
+use engine::Millis;
+use engine::ending::SessionId;
+use engine::record::{Cost, Facts, Hold, Record, Sender, Status, Symptom, Verdict};
+use engine::session::Session;
+use tempfile::{TempDir, tempdir};
+
+use super::*;
+use crate::clock::{DAY, HOUR, MINUTE};
+
+const AUTO: Status = Status::Resumed { by: Sender::Auto };
+const HELD: Status = Status::Held(Hold::SuggestMode);
+
+fn record(session: &str, at: Millis, verdict: Verdict, status: Status) -> Record {
+    Record {
+        session: session.into(),
+        turn: 1,
+        at,
+        title: format!("Title of {session}"),
+        route: "relay/fast".into(),
+        excerpt: String::new(),
+        symptom: Symptom::Unfinished,
+        verdict: Some(verdict),
+        basis: None,
+        reason: String::new(),
+        cost: Some(Cost { millis: 5, input_tokens: 90, output_tokens: 10 }),
+        status,
+        moved_on: false,
+        rounds_used: 0,
+        rounds_allowed: 2,
+        recovered: None,
+        facts: Facts::default(),
+    }
+}
+
+fn edit(store: &mut Store, session: &str, edit: impl FnOnce(&mut Session)) {
+    let id = SessionId::from(session);
+    let mut change = store.begin(&id, None).unwrap();
+    edit(&mut change.session);
+    change.save("1@1", 0).unwrap();
+    change.commit().unwrap();
+}
+
+fn holding(records: impl IntoIterator<Item = Record>) -> (TempDir, Store, Reader) {
+    let dir = tempdir().unwrap();
+    let mut store = Store::open(dir.path()).unwrap();
+    for record in records {
+        edit(&mut store, &record.session.0.clone(), |session| session.records.push(record));
+    }
+    let reader = Reader::open(dir.path()).unwrap().unwrap();
+    (dir, store, reader)
+}
+
+fn sessions(reader: &Reader, query: Query) -> Vec<String> {
+    reader.page(&query).unwrap().rows.into_iter().map(|row| row.record.session.0).collect()
+}
+
+#[test]
+fn each_counter_lists_what_it_counts_through_updates_and_pruning() {
+    let (_dir, mut store, reader) = holding([
+        record("old", 0, Verdict::Continue, AUTO),
+        record("clicked", DAY, Verdict::Continue, HELD),
+        record("waits", DAY, Verdict::Continue, HELD),
+        record("resumed", DAY, Verdict::Continue, AUTO),
+        record("done", DAY, Verdict::Finished, Status::Closed),
+        record("failed", DAY, Verdict::Failed, Status::Closed),
+        Record { verdict: None, ..record("judging", DAY, Verdict::Failed, Status::Judging) },
+    ]);
+    edit(&mut store, "clicked", |session| {
+        (session.records[0].status, session.records[0].recovered) = (Status::Resumed { by: Sender::User }, Some(true));
+    });
+    while store.prune(DAY).unwrap() {}
+
+    assert_eq!(reader.stats().unwrap(), Stats { checked: 5, auto_resumed: 1, waiting: 1, finished: 1, failed: 1 });
+    assert_eq!(
+        reader.total("relay/fast").unwrap(),
+        Tally { checked: 5, stalls: 3, resumes: 2, recovered: 1, tokens: 600 }
+    );
+    for (counter, expected) in [
+        (Counter::Checked, &["failed", "done", "resumed", "waits", "clicked"][..]),
+        (Counter::AutoResumed, &["resumed"]),
+        (Counter::Waiting, &["waits"]),
+        (Counter::Finished, &["done"]),
+        (Counter::Failed, &["failed"]),
+    ] {
+        assert_eq!(sessions(&reader, Query { counter: Some(counter), ..Query::default() }), expected);
+    }
+
+    while store.prune(2 * DAY).unwrap() {}
+    assert_eq!((reader.stats().unwrap(), reader.routes().unwrap()), (Stats::default(), vec![]));
+}
+
+#[test]
+fn a_day_ends_at_the_users_own_midnight() {
+    let midnight = 20 * DAY - 5 * HOUR - 45 * MINUTE;
+    let at = [midnight - 1, midnight, midnight + DAY - 1];
+    let (_dir, _, reader) = holding(at.map(|at| record(&at.to_string(), at, Verdict::Finished, Status::Closed)));
+    let days: Vec<_> =
+        reader.days("relay/fast", midnight).unwrap().iter().map(|(at, day)| (*at, day.checked)).collect();
+    assert_eq!(days[11..], [(midnight - 2 * DAY, 0), (midnight - DAY, 1), (midnight, 2)]);
+}
+
+#[test]
+fn pages_hold_every_row_once_though_new_ones_arrive() {
+    let row = |n: usize| record(&n.to_string(), 0, Verdict::Finished, Status::Closed);
+    let (_dir, mut store, reader) = holding((0..2 * PAGE_ROWS).map(row));
+    let first = reader.page(&Query::default()).unwrap();
+    edit(&mut store, "999", |session| session.records.push(row(999)));
+    let second = reader.page(&Query { before: first.older, ..Query::default() }).unwrap();
+
+    let ids: Vec<_> = first.rows.iter().chain(&second.rows).map(|row| row.id.0).collect();
+    assert_eq!((ids, second.older), ((1..=2 * PAGE_ROWS as i64).rev().collect(), None));
+}
+
+#[test]
+fn a_search_is_for_text_in_any_letter_case() {
+    let saying =
+        |session, excerpt: &str| Record { excerpt: excerpt.into(), ..record(session, 0, Verdict::Continue, HELD) };
+    let (_dir, _, reader) = holding([saying("a", "ÉTÉ 解析器"), saying("b", "100% of ' OR 1=1 --")]);
+    for (search, expected) in [(" été ", &["a"][..]), ("解析", &["a"]), ("%", &["b"]), ("' or 1=1", &["b"]), ("_", &[])]
+    {
+        assert_eq!(sessions(&reader, Query { search: search.into(), ..Query::default() }), expected, "{search}");
+    }
+}
+
+#[test]
+fn only_the_latest_200_rows_keep_their_exchange() {
+    let (_dir, mut store, reader) = holding([]);
+    for n in 0..201 {
+        let id = SessionId(n.to_string());
+        let mut change = store.begin(&id, None).unwrap();
+        change.session.records.push(record(&id.0, 0, Verdict::Finished, Status::Closed));
+        change.save("1@1", 0).unwrap();
+        change.keep_exchange(1, &Exchange::default()).unwrap();
+        change.commit().unwrap();
+    }
+    assert_eq!([1, 2, 201].map(|id| reader.exchange(RowId(id)).unwrap().is_some()), [false, true, true]);
+}
+
+#[test]
+fn pruning_keeps_a_budget_that_is_in_use_and_a_pause() {
+    let (_dir, mut store, _) = holding([]);
+    edit(&mut store, "spent", |session| session.ledger.budget.rounds = 1);
+    edit(&mut store, "paused", |session| session.ledger.paused = true);
+    edit(&mut store, "idle", |session| session.ledger.budget.request_seq = 7);
+    while store.prune(DAY).unwrap() {}
+    let is_kept = |id: &str| store.begin(&id.into(), None).unwrap().session != Session::default();
+    assert_eq!(["spent", "paused", "idle"].map(is_kept), [true, true, false]);
+}
+
+#[test]
+fn a_store_from_a_newer_release_is_refused_and_left_untouched() {
+    let (dir, mut store, _) = holding([]);
+    store.connection.pragma_update(None, "user_version", 99).unwrap();
+    assert!(matches!(store.begin(&"s".into(), None), Err(StoreError::TooNew { found: 99 })));
+    drop(store);
+    let before = fs::read(dir.path().join(FILE_NAME)).unwrap();
+    assert!(matches!(Store::open(dir.path()), Err(StoreError::TooNew { found: 99 })));
+    assert!(Store::set_aside_if_damaged(dir.path(), 0).is_err());
+    assert_eq!(fs::read(dir.path().join(FILE_NAME)).unwrap(), before);
+}
+
+#[test]
+fn only_a_damaged_store_is_set_aside() {
+    let (dir, store, _) = holding([record("s", 0, Verdict::Continue, HELD)]);
+    assert_eq!(Store::set_aside_if_damaged(dir.path(), 1).unwrap(), None);
+
+    store.connection.execute("UPDATE verdicts SET record = '{'", []).unwrap();
+    drop(store);
+    let kept = Store::set_aside_if_damaged(dir.path(), 2).unwrap().unwrap();
+    let title =
+        rusqlite::Connection::open(&kept).unwrap().query_row("SELECT words FROM verdicts", [], |row| row.get(0));
+    assert_eq!(title, Ok("title of s\n\n".to_owned()));
+    assert_eq!((set_aside_files(dir.path()), inspect(dir.path()).unwrap()), (vec![kept], None));
+}
+
+/// What users stored with a release must open, whole, in every later one.
+#[test]
+fn the_store_of_release_0_1_0_opens_whole() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/release-0.1.0");
+    let dir = tempdir().unwrap();
+    fs::copy(fixtures.join(FILE_NAME), dir.path().join(FILE_NAME)).unwrap();
+    let mut store = Store::open(dir.path()).unwrap();
+    let reader = Reader::open(dir.path()).unwrap().unwrap();
+
+    let rows = reader.page(&Query::default()).unwrap().rows;
+    let statuses: Vec<_> = rows.iter().rev().map(|row| (row.record.session.0.as_str(), row.record.status)).collect();
+    let expected = [
+        ("spent", AUTO),
+        ("spent", Status::Held(Hold::BudgetSpent)),
+        ("finished", Status::Closed),
+        ("paused", Status::Held(Hold::Paused)),
+    ];
+    assert_eq!(statuses, expected);
+    assert_eq!(reader.stats().unwrap(), Stats { checked: 4, auto_resumed: 1, waiting: 2, finished: 1, failed: 0 });
+    assert_eq!((rows[3].record.title.as_str(), rows[3].record.excerpt.as_str()), ("修解析器", "下面改超时配置："));
+    assert!(reader.exchange(rows[3].id).unwrap().unwrap().reply.contains("continue"));
+    assert_eq!((rows[0].session_paused, reader.marked().unwrap().len(), reader.all_paused().unwrap()), (true, 1, true));
+    assert_eq!(store.unfinished().unwrap().len(), 1);
+    assert_eq!(store.begin(&"spent".into(), None).unwrap().session.ledger.budget.rounds, 1);
+}

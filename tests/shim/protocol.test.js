@@ -1,0 +1,27 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { MAX_LINE_BYTES, decode, encode, lineReader } from '../../plugin-manifest/host/protocol.js';
+import { fixture } from './fixture.js';
+
+test('every line that the child can write is read whole', () => {
+  for (const message of fixture('from-child')) assert.deepEqual(decode(JSON.stringify(message)), message);
+});
+
+test('a line that is not of the protocol is no message', () => {
+  const lines = ['{', 'null', '7', '{"type":"constructor"}', '{"type":"resume","session":"s1","expectTurn":"2","text":""}'];
+  for (const line of lines) assert.equal(decode(line), undefined, line);
+});
+
+test('what JSON cannot carry to the child is replaced, not dropped', () => {
+  assert.equal(encode({ text: 'a\uD83D', rounds: Infinity }), '{"text":"a\uFFFD","rounds":"Infinity"}\n');
+});
+
+test('lines are whole however the chunks fall, and one that is too long costs itself alone', () => {
+  const lines = [];
+  const read = lineReader((line) => lines.push(line));
+  for (const byte of Buffer.from('继续😀\nnext\n')) read(Buffer.of(byte));
+  read(Buffer.alloc(MAX_LINE_BYTES, 'x'));
+  read(Buffer.from('x\nafter\npartial'));
+  assert.deepEqual(lines, ['继续😀', 'next', undefined, 'after']);
+});
