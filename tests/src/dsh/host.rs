@@ -63,14 +63,15 @@ impl Host {
     }
 
     fn disabled_rows(self) -> impl Iterator<Item = &'static str> {
-        let everywhere = ["session-telemetry-otel", "session-title-llm"];
-        let since_0_1_5 = ["session-log-deepseek", "plugin-package-inventory-deepseek"];
-        let since_0_2_1 = ["llm-deepseek-account", "ui-plugin-manager"];
+        let everywhere = &["session-telemetry-otel", "session-title-llm"][..];
+        let since_0_1_5 = &["session-log-deepseek", "plugin-package-inventory-deepseek"];
+        // `office-to-pdf` needs a package that the download lacks, and says so at length.
+        let since_0_2_1 = &["llm-deepseek-account", "ui-plugin-manager", "office-to-pdf"];
         let generations = match self {
             Self::V0_1_0 => 1,
             Self::V0_1_5 => 2,
             Self::V0_2_1 => 3,
         };
-        [everywhere, since_0_1_5, since_0_2_1].into_iter().take(generations).flatten()
+        [everywhere, since_0_1_5, since_0_2_1].into_iter().take(generations).flatten().copied()
     }
 }

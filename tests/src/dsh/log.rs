@@ -35,12 +35,14 @@ impl Log {
         self.events("turn/end").filter_map(|end| end.data["reason"]["kind"].as_str()).collect()
     }
 
-    /// The text of each message that the guard sent, in either form that a host gives its sender.
+    /// The text of each message that the guard sent, in either form that a host gives its sender. They are read where
+    /// they enter the inbox, which is logged before the guard hears that it has sent one.
     pub fn resumes(&self) -> Vec<String> {
-        let from_guard = |message: &&Event| {
-            let source = &message.data["source"];
+        let from_guard = |message: &&Value| {
+            let source = &message["source"];
             source["kind"] == "plugin:dsh-stall-guard" || source["plugin"] == "dsh-stall-guard"
         };
-        self.events("user/message").filter(from_guard).map(|message| crate::text_of(&message.data["content"])).collect()
+        let queued = self.events("agent/inbox/spliced").filter_map(|splice| splice.data["inserted"].as_array());
+        queued.flatten().filter(from_guard).map(|message| crate::text_of(&message["content"])).collect()
     }
 }

@@ -9,7 +9,7 @@ const ROUTES: [(Method, &str); 6] = [
     (Method::GET, "/stall-guard"),
     (Method::GET, "/stall-guard/"),
     (Method::GET, "/stall-guard/settings"),
-    (Method::GET, "/stall-guard/feed"),
+    (Method::GET, "/stall-guard/events"),
     (Method::GET, "/stall-guard/no/such/page"),
     (Method::POST, "/stall-guard/api/pause"),
 ];

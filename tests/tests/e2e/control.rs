@@ -115,15 +115,21 @@ async fn without_outage_minutes_provider_errors_spend_the_rounds() {
 async fn an_outage_is_retried_after_a_growing_wait_and_spends_no_round() {
     let dsh = Dsh::borrow(json!({ "outageMinutes": 10, "autoRounds": 1 })).await;
     let (guard, session) = (dsh.guard(), dsh.play([outage(), outage(), Reply::stall()]).await);
-    let mut waits = Vec::new();
-    for turn in 1..=2 {
-        let record = guard.row_when(&session, turn, |record| record.can_cancel()).await.record;
-        let Status::Scheduled { by: Sender::Outage, due } = record.status else { panic!("{record:#?}") };
-        waits.push(due - record.at);
+    for (turn, shortest_wait) in [(1, 1000), (2, 2000)] {
         let record = guard.expect(&session, turn, Status::Resumed { by: Sender::Outage }).await.record;
-        assert!(e2e::now() >= due && record.rounds_used == 0, "{record:#?}");
+        let retried_at = session.log().await.events("turn/start").nth(turn as usize).unwrap().time;
+        assert!(retried_at - record.at >= shortest_wait && record.rounds_used == 0, "{retried_at} {record:#?}");
     }
-    assert!(waits[0] < waits[1], "{waits:?}");
     guard.expect(&session, 3, AUTO_RESUMED).await;
     guard.expect(&session, 4, Status::Closed).await;
+}
+
+#[tokio::test]
+async fn a_retry_shows_when_it_is_due_and_can_be_cancelled() {
+    let dsh = Dsh::borrow(json!({ "outageMinutes": 60, "graceMs": ENDLESS_GRACE })).await;
+    let session = dsh.play([outage()]).await;
+    let row = dsh.guard().row_when(&session, 1, |record| record.can_cancel()).await;
+    assert!(matches!(row.record.status, Status::Scheduled { by: Sender::Outage, due } if due > e2e::now()));
+    dsh.guard().cancel(row.id).await.unwrap();
+    not_resumed(&dsh, &session, Status::Held(Hold::Cancelled)).await;
 }

@@ -73,7 +73,7 @@ async fn a_task_on_an_unwatched_route_or_under_a_bad_row_is_not_held() {
 async fn a_stall_that_is_only_suggested_ends_the_task_with_a_notice() {
     let task = start(json!({ "mode": "suggest" }), vec![Reply::stall()], vec![]).await;
     let run = task.answers(Reply::STALL).await;
-    assert!(notices(&run).concat().contains("suggest"), "{run:#?}");
+    assert!(notices(&run).concat().contains("waits for you"), "{run:#?}");
 }
 
 #[tokio::test]

@@ -95,7 +95,9 @@ async fn a_5_mb_message_is_clipped_to_its_head_and_tail_between_characters() {
     for shift in ["", "x"] {
         let lines: String = (0..130_000).map(|line| format!("{line}😀𠀀😀𠀀😀𠀀解析😀")).collect();
         assert!(lines.len() > 5_000_000);
-        let ending = format!("Opening words.{shift}{lines}{shift}\n{}", Reply::STALL);
+        // DSH cuts its own preview of a reply anywhere, and its API then sends half a character.
+        let opening = "Opening words. ".repeat(50);
+        let ending = format!("{opening}{shift}{lines}{shift}\n{}", Reply::STALL);
         let session = dsh.play([Reply::stall_with(ending)]).await;
         let request = session.script.judge_asked(1).await;
         assert_shows(&request, &["Opening words.", Reply::STALL], &["\u{FFFD}"]);

@@ -1,8 +1,11 @@
 //! Endings that the state of the session keeps from being resumed: N1 to N10 of `docs/stalls.md`.
 
-use e2e::{Dsh, Gate, Reply, Session};
+use std::fs::File;
+use std::io::Write;
+
+use e2e::{Dsh, Gate, Home, Host, Reply, Session, until};
 use engine::record::{Hold, Status, Veto};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::common::{AUTO_RESUMED, LEAKED_CALL, not_resumed, resumed_once, stall_being_judged, working_stalls};
 
@@ -165,6 +168,32 @@ async fn n7_an_ending_that_another_plugin_resumes_gets_no_second_resume() {
 }
 
 #[tokio::test]
+async fn n7_a_session_that_an_editor_drives_is_left_to_the_editor() {
+    let home = Home::guarded(Host::default(), "acp", json!({})).await;
+    home.write_host_rows([json!({ "id": "acp", "config": { "provider": "mock", "model": "worker" } })]);
+    let script = home.model.script();
+    script.worker([Reply::text("The parser").finish("length")]);
+
+    let mut requests = File::create(home.workspace().join("requests")).unwrap();
+    let command = home.host.command();
+    let dsh = home.spawn("sh", &["-c", r#"tail -f -n +1 requests | "$0" --profile acp"#, command.to_str().unwrap()]);
+    let mut call = async |method: &str, params: Value| {
+        writeln!(requests, "{}", json!({ "jsonrpc": "2.0", "id": method, "method": method, "params": params }))
+            .unwrap();
+        let answer_in = |line: &str| serde_json::from_str::<Value>(line).ok().filter(|answer| answer["id"] == method);
+        until(method, async || dsh.stdout().lines().find_map(answer_in)).await["result"].take()
+    };
+    call("initialize", json!({ "protocolVersion": 1, "clientCapabilities": {} })).await;
+    let session = call("session/new", json!({ "cwd": home.workspace(), "mcpServers": [] })).await["sessionId"].take();
+    let prompt = [json!({ "type": "text", "text": script.tagged("Fix the parser.") })];
+    call("session/prompt", json!({ "sessionId": session, "prompt": prompt })).await;
+
+    let record = until("the turn's row", async || home.stored_records().pop()).await;
+    assert_eq!(record.status, Status::LeftAlone(Veto::Editor));
+    assert_eq!(script.worker_requests().len(), 1);
+}
+
+#[tokio::test]
 async fn n8_a_turn_that_a_tool_concluded_is_left_alone() {
     let dsh = Dsh::borrow(json!({})).await;
     left_alone(&dsh, &dsh.play([call("conclude").saying(Reply::STALL)]).await, Veto::OnPurpose).await;
@@ -181,7 +210,7 @@ async fn n9_an_error_that_cannot_succeed_is_shown_with_the_providers_words() {
     ] {
         let session = dsh.play([Reply::http_error(status).saying(words).on_every_attempt()]).await;
         let row = not_resumed(&dsh, &session, Status::Held(Hold::CannotSucceed)).await;
-        assert!(row.record.reason.contains(words) || status == 401, "{row:#?}");
+        assert!(row.record.reason.contains(words), "{row:#?}");
         assert!(row.record.is_waiting() && session.script.judge_requests().is_empty());
     }
 }
