@@ -13,7 +13,7 @@ BUILD := --package dsh-stall-guard
 # Most end-to-end tests run a DSH of their own, which takes a core and half a gigabyte.
 export RUST_TEST_THREADS ?= $(shell cores=$$(getconf _NPROCESSORS_ONLN); echo $$((cores < 4 ? cores : 4)))
 
-.PHONY: help run test lint package bench fuzz clean
+.PHONY: help run test test-cargo-install lint package bench fuzz clean
 .NOTPARALLEL:
 
 help:
@@ -21,7 +21,7 @@ help:
 	@echo 'make test     run the linters and every test'
 	@echo 'make lint     run the linters alone'
 	@echo 'make package  write dist/dsh-stall-guard/ and dist/dsh-stall-guard.tgz (PROFILE=dev builds faster)'
-	@echo 'make bench    measure the figures in docs/'
+	@echo 'make bench    measure the figures in docs/ (ONLY=name picks one benchmark)'
 	@echo 'make fuzz     fuzz each reader of untrusted text for ten minutes (FUZZ_SECONDS=600)'
 	@echo 'make clean    delete what was built, and keep the downloads'
 
@@ -35,6 +35,12 @@ test: BUILD = $(NATIVE) --all-targets
 test: setup-dsh setup-old-dsh setup-browser lint package
 	node --test 'tests/shim/*.test.js'
 	cargo test --locked --no-fail-fast $(NATIVE)
+
+# Apart from `make test`, because it builds the last commit again from nothing.
+test-cargo-install: PROFILE = dev
+test-cargo-install: BUILD = $(NATIVE) --all-targets
+test-cargo-install: setup-dsh package
+	cargo test --locked $(NATIVE) --test e2e -- --ignored cargo_install
 
 lint: setup-linters
 	cargo fmt --all --check
@@ -50,8 +56,8 @@ package: setup-rust
 	cd dist && ln -s dsh-stall-guard package && tar -czhf dsh-stall-guard.tgz package && rm package
 
 bench: BUILD = $(NATIVE) --bins --bench '*'
-bench: setup-dsh setup-browser package
-	cargo bench --locked --profile $(PROFILE) $(NATIVE) --bench '*'
+bench: setup-dsh package
+	cargo bench --locked --profile $(PROFILE) $(NATIVE) --bench '*' -- $(ONLY)
 
 fuzz: setup-rust
 	tests/fuzz/run

@@ -1,0 +1,84 @@
+//! The child alone, without DSH's time in the figures.
+
+use std::ops::Range;
+use std::time::Instant;
+
+use crate::child::Child;
+use crate::endings::{ending, in_history};
+use crate::figure::{Figure, median, millis, percentile};
+use crate::{scaled, usage};
+
+pub async fn one_ending() -> Vec<Figure> {
+    let mut child = Child::start();
+    let count = scaled(2000);
+    let mut play = |number| millis(child.play(&ending(&format!("session-{number}"), 1, true)));
+    let times: Vec<_> = (0..count).map(&mut play).collect();
+    assert_eq!(child.overview().await.stats.auto_resumed as usize, count);
+    vec![
+        Figure::new(format!("a stall judged, recorded and resumed, p50 of {count}"), median(&times), "ms").at_most(5.0),
+        Figure::new("p99", percentile(&times, 99), "ms").at_most(25.0),
+    ]
+}
+
+pub async fn burst() -> Vec<Figure> {
+    let mut child = Child::start();
+    let sessions: Vec<_> = (0..scaled(500)).map(|number| format!("session-{number}")).collect();
+    let turns = |turn, stalls| sessions.iter().map(|session| ending(session, turn, stalls)).collect::<Vec<_>>();
+    let (stalls, start) = (turns(1, true), Instant::now());
+    child.play_at_once(&stalls);
+    let took = start.elapsed();
+    // A second resume would show while the resumed turns finish.
+    child.play_at_once(&turns(2, false));
+
+    let wrong = sessions.iter().filter(|&session| child.resumes.get(session) != Some(&1)).count();
+    vec![
+        Figure::new(format!("of {} sessions, those not resumed exactly once", sessions.len()), wrong as f64, "")
+            .at_most(0.0),
+        Figure::new("until the last was resumed", millis(took), "ms"),
+        Figure::new("the child's peak memory", usage::peak_resident_mib(child.pid()), "MiB").at_most(30.0),
+    ]
+}
+
+/// One store grows through every size, since filling it is what takes the time.
+pub async fn history() -> Vec<Figure> {
+    let [few, some, many, most] = [1000, 5000, 50_000, 100_000].map(scaled);
+    let mut child = Child::start();
+    let time_for_some = fill(&mut child, 0..some);
+    let memory_for_some = usage::resident_mib(child.pid());
+    let time_for_many = time_for_some + fill(&mut child, some..many);
+    let memory_for_many = usage::resident_mib(child.pid());
+    fill(&mut child, many..most);
+    assert_eq!(child.overview().await.stats.checked as usize, most);
+
+    let mut small = Child::start();
+    fill(&mut small, 0..few);
+    let (mut small_pages, mut large_pages) = (Vec::new(), Vec::new());
+    for _ in 0..scaled(200) {
+        for (child, count, times) in [(&small, few, &mut small_pages), (&child, most, &mut large_pages)] {
+            let (page, took) = child.page("/").await;
+            assert!(page.contains(&in_history(count - 1).title), "the first page lacks the latest verdict");
+            times.push(millis(took));
+        }
+    }
+
+    let (each_of_some, each_of_many) = (time_for_some / some as f64, time_for_many / many as f64);
+    let (small_page, large_page) = (median(&small_pages), median(&large_pages));
+    vec![
+        Figure::new(format!("each of {some} endings"), each_of_some, "ms"),
+        Figure::new(format!("each of {many} endings"), each_of_many, "ms"),
+        Figure::new("  the ratio", each_of_many / each_of_some, "×").at_most(1.5),
+        Figure::new(format!("memory after {some} endings"), memory_for_some, "MiB"),
+        Figure::new(format!("memory after {many} endings"), memory_for_many, "MiB"),
+        Figure::new("  the ratio", memory_for_many / memory_for_some, "×").at_most(1.1),
+        Figure::new(format!("the first page with {few} verdicts"), small_page, "ms"),
+        Figure::new(format!("the first page with {most} verdicts"), large_page, "ms"),
+        Figure::new("  the ratio", large_page / small_page, "×").at_most(2.0),
+        Figure::new(format!("peak memory with {most} verdicts"), usage::peak_resident_mib(child.pid()), "MiB")
+            .at_most(30.0),
+    ]
+}
+
+/// The child's time for these endings, in milliseconds.
+fn fill(child: &mut Child, numbers: Range<usize>) -> f64 {
+    numbers.map(|number| millis(child.play(&in_history(number)))).sum()
+}

@@ -1,0 +1,18 @@
+// For the benchmarks: prints how long each turn takes from its last message until DSH is idle and free again.
+export const name = 'stopwatch';
+
+/** @param {any} ctx */
+export function apply(ctx) {
+  let lastMessageAt = 0;
+  ctx.on(
+    'session/event',
+    (_session, event) => {
+      if (event.type === 'assistant/message') lastMessageAt = performance.now();
+    },
+    { prepend: true },
+  );
+  ctx.on('agent/status', ({ status }) => {
+    // By then every other listener has run, and so has whatever they put off to a microtask.
+    if (status === 'idle') setImmediate(() => console.error(`stopwatch ${performance.now() - lastMessageAt}`));
+  });
+}
