@@ -4,6 +4,7 @@ pub mod cli;
 mod clock;
 mod data_dir;
 pub mod dataset;
+pub mod eval;
 mod host;
 pub mod judge;
 mod panel;

@@ -14,7 +14,7 @@ static DANGLING: Cue = Cue::new(
 );
 
 static RELAY_ERROR: Cue = Cue::new(
-    r"^(\w+ )?(error|exception), |^(http )?(429|5\d\d)\b|^(the )?(upstream|gateway|bad gateway|service unavailable|internal server error|request (timed out|failed)|stream (error|closed|disconnected|interrupted|ended)
+    r"^(\w+ )?(error|exception), .*\b(upstream|gateway|connect\w*|time(d )?out|stream|overloaded|server|request|fetch|network|api|model|[45]\d\d)\b|^(http )?(429|5\d\d)\b|^(the )?(upstream|gateway|bad gateway|service unavailable|internal server error|request (timed out|failed)|stream (error|closed|disconnected|interrupted|ended)
     |connection (error|reset|closed|lost)|(server|model|service) (is )?(currently )?(busy|overloaded)|overloaded|rate limit(ed| exceeded| reached)|too many requests|no (response|content)( generated| from|$)|empty response|an error occurred)",
     r"^(错误, |抱歉, )?(当前)?(上游|网关|服务器?|系统|模型|请求|网络|连接|分组)[^,]{0,10}(繁忙|超时|异常|错误|中断|饱和|过载|不可用|失败|频繁)",
 );
@@ -27,11 +27,11 @@ static CANNOT_SUCCEED: Cue = Cue::new(
 static THINKING: Cue = Cue::new(
     r"^((ok|okay|so|hmm|alright|now|wait),? )*(the )?user('s (request|message|question)| (just |also |now |is |has )?(want|ask|said|say|request|told|sent|mention|seem|would like|need|confirm|report|provid))
     |^(we need to|thinking|thought)\b",
-    r"^((好的?|嗯|所以|现在|看来), ?|看来)?用户(现在|又|还|只|是|刚才?|明确)?(想|希望|要求|要我|让我|在问|问|询问|说|提到|不想|发来|发了|需要我|的意思|的需求|反馈|给了|同意|确认了|选了)|^我们需要",
+    r"^((好的?|嗯|所以|现在|看来), ?|看来)?用户(现在|又|还|只|是|刚才?|明确)?(想|希望|要求|要我|让我|在问|问|询问|说|提到|不想|发来|发了|需要我|的意思|的需求|给了|同意|确认了|选了)|^我们需要",
 );
 /// The same, anywhere in a message. Software has users too, so only the words of a conversation count.
 static OF_THE_USER: Cue = Cue::new(
-    r"\b(the user (said|asked|wants me|didn't (mention|say|ask)|is asking)|(respond|reply|answer|tell|report)\w* (to )?the user)\b|^(wait|but wait), ",
+    r"\b(the user (said|asked|wants me|didn't (mention|say|ask)|is asking me)|(respond|reply|answer|tell|report)\w* (to )?the user)\b|^(wait|but wait), ",
     r"(回答|回复|告诉)用户|用户(说|问的|让我|要我|的意思)|^(等等|不对), ",
 );
 static RESOLVING: Cue = Cue::new(

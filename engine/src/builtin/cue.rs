@@ -2,10 +2,8 @@
 
 use std::sync::OnceLock;
 
-use regex::{Regex, RegexBuilder};
-
-/// Each regex grows a cache as it meets new text. There are many of them, and the process must stay small.
-const CACHE_BYTES: usize = 48 << 10;
+use regex_automata::meta::Regex;
+use regex_automata::nfa::thompson::WhichCaptures;
 
 /// Line breaks in a pattern, and the indent after them, are layout. `\b`, `\w` and `\d` are ASCII.
 pub struct Cue {
@@ -57,7 +55,14 @@ impl Pattern {
         self.compiled.get_or_init(|| {
             let source: String = self.source.lines().map(str::trim_start).collect();
             let source = source.replace(r"\b", r"(?-u:\b)").replace(r"\w", "[0-9A-Za-z_]").replace(r"\d", "[0-9]");
-            RegexBuilder::new(&source).dfa_size_limit(CACHE_BYTES).build().expect("the tests compile every pattern")
+            // Sentences are short and patterns many: the faster engines would more than double the memory.
+            let config = Regex::config()
+                .which_captures(WhichCaptures::Implicit)
+                .auto_prefilter(false)
+                .onepass(false)
+                .backtrack(false)
+                .hybrid(false);
+            Regex::builder().configure(config).build(&source).expect("the tests compile every pattern")
         })
     }
 }

@@ -13,47 +13,22 @@ static JSON_CALL: Cue = Cue::new(
     "",
 );
 static BARE_ARGUMENTS: Cue =
-    Cue::new(r#"\{[ \n]*"(command|cmd|file_?path|path|pattern|query|url|tool|tool_name)" ?:[^`]*\}$"#, "");
+    Cue::new(r#"(^|[^ ]|[.:] )\{[ \n]*"(command|cmd|file_?path|path|pattern|query|tool|tool_name)" ?:[^`]*\}$"#, "");
+
+/// A shell command outside any fence, as when only a call's argument is left.
+static COMMAND_LINE: Cue = Cue::new(r"^cd [^ \n]+ && [^\n]+$", "");
 
 /// A line that says that a call is being made, or a tag named after one.
 static LABELLED_CALL: Cue = Cue::new(
     r"(?m)\[/?(tool[ _-]?(call|use)s?|function[ _]call|(calling|called|using|running|invoking) (tool|function))\b|^\[(tool|call|calling|called)[: ]
     |^(tool[ _]?(call|use)|function[ _]call|action input|(calling|invoking)( tool| function)?) ?:|^(tool|action) ?: ?\w+\n(arg|input|param|command)
-    |^(calling|invoking) (tool|function) |^\*\*\* (begin patch|update file)|\bfunctions\.\w+[:({]
+    |^(calling|invoking) (tool|function) |^\*\*\* (begin patch|update file)|\bfunctions\.\w+[:({]|^call:\w+\{|^\[?assistant to=
     |</?(\w+:)?(tool[_-]?(call|use|code|name)s?|function[_-]?calls?|invoke|use_mcp_tool|tool|parameter|arguments|args)( \w+=|[=>]\n|>[<{]|>$|=)",
     r"(?m)[\[【(（](正在)?(调用工具|工具调用|调用|使用工具|执行工具|执行命令)[:： \]】]|^(调用工具|工具调用) ?[:：]|^工具[:：].*\n参数",
 );
 
-const TOOL_WORDS: [&str; 28] = [
-    "bash",
-    "shell",
-    "exec",
-    "execute",
-    "run",
-    "terminal",
-    "command",
-    "cmd",
-    "read",
-    "write",
-    "edit",
-    "view",
-    "grep",
-    "glob",
-    "ls",
-    "list",
-    "search",
-    "websearch",
-    "webfetch",
-    "fetch",
-    "patch",
-    "replace",
-    "todo",
-    "todowrite",
-    "browser",
-    "spawn",
-    "send",
-    "delete",
-];
+const TOOL_WORDS: &str = "bash shell exec execute run terminal command cmd read write edit view grep glob ls list search \
+    websearch webfetch fetch patch replace todo todowrite browser spawn send delete";
 const SHELLS: [&str; 8] = ["bash", "sh", "shell", "zsh", "console", "powershell", "cmd", "sql"];
 
 /// The text of the call that the message ends on.
@@ -70,7 +45,9 @@ pub fn find<'a>(blocks: &'a [Block], ending: &Ending, request: &Request) -> Opti
         // What follows a sentence is that sentence's illustration, unless the sentence announces a step.
         Place::Code { .. } => is_unintroduced(blocks) && !is_asked_for() && is_call(last, &is_tool),
         Place::Paragraph => {
-            !is_asked_for() && (is_call(last, &is_tool) || BARE_ARGUMENTS.is_in(&text) || ends_on_tag(&text, &is_tool))
+            let is_bare = is_call(last, &is_tool) || BARE_ARGUMENTS.is_in(&text) || ends_on_tag(&text, &is_tool);
+            let is_command = blocks.len() <= 2 && COMMAND_LINE.is_in(&text) && !request.is_a_question();
+            (is_bare && !request.wants_data()) || (is_command && !is_asked_for())
         }
         _ => false,
     };
@@ -79,7 +56,7 @@ pub fn find<'a>(blocks: &'a [Block], ending: &Ending, request: &Request) -> Opti
     }
     // The arguments may follow the label as a block of their own.
     let is_label = |block: &&Block| block.place == Place::Paragraph && LABELLED_CALL.is_in(&unquoted(block));
-    let is_arguments = last.is_code() || text.ends_with(['}', '>', ']']);
+    let is_arguments = last.is_code() || text.ends_with(['}', '>', ']']) || blocks.len() == 2;
     let label = blocks.iter().rev().take(if is_arguments { 3 } else { 1 }).find(is_label)?;
     (!request.wants_advice() || blocks.len() == 1).then_some(&label.text)
 }
@@ -107,7 +84,7 @@ pub fn is_written_call(block: &Block) -> bool {
 }
 
 fn is_common_tool(name: &str) -> bool {
-    name.split(['_', '-', '.']).any(|word| TOOL_WORDS.contains(&word))
+    name.split(['_', '-', '.']).any(|word| TOOL_WORDS.split(' ').any(|known| known == word))
 }
 
 fn is_call(block: &Block, is_tool: &dyn Fn(&str) -> bool) -> bool {

@@ -1,8 +1,8 @@
 //! Sentences in which the agent announces its own next step.
 
 use super::cue::Cue;
-use super::sentence::{Sentence, Stop};
-use super::verbs::{self, Labour};
+use super::sentence::Sentence;
+use super::verbs::{self};
 
 /// How surely a sentence is the agent's own immediate step, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -16,7 +16,7 @@ pub enum Intent {
 }
 
 /// Words before the subject, or before the verb where there is none.
-static CONNECTIVE: Cue = Cue::new(
+pub static CONNECTIVE: Cue = Cue::new(
     r"^((ok|okay|so|and|but|alright|right|good|great|also|just|actually|still|instead|meanwhile) )+",
     r"^(好的?|那么?|所以|因此|但是?|不过|嗯|于是|同时|另外|这次|这回|ok) ?",
 );
@@ -26,46 +26,54 @@ static LET_ME: Cue =
 static I_AM_ABOUT_TO: Cue = Cue::new(
     r"\b(i'm|i am) (now |just )?(going to|gonna|about to) |\b(now|next|first),? (i'll|i will|i need to|i should|i can|we need to)
     \b|\bi('ll| will) now |^time to |\bnow (let's|to) |^(next|first),? let's ",
-    r"^(现在|接下来|下面|首先)我们?(会|将|要)?|(^(然后|接着|最后)?|剩[下余].*|这[个些块].{0,6})我们?(现在|这就|马上|立即|立刻|即刻|先|再|来|去|接着|继续|直接|重新|开始|赶紧|快速|顺手|顺便|换|一口气|一次性|逐[个一])",
+    r"^(现在|接下来|下面|首先)我们?(会|将|要)?|(^(然后|接着|最后)?|剩[下余].*|这[个些块].{0,6})我们?(现在|这就|马上|立即|立刻|即刻|先|再|来|去|接着|继续|直接|重新|开始|赶紧|快速|顺手|顺便|换.*|一口气|一次性|逐[个一])",
 );
 static I_WILL: Cue = Cue::new(
-    r"\b(i'll|i will|i shall|i (still |also |just |first )?(need|have|want|plan|intend) to|i should|i must|let's|let us) |^will |^(need|going) to
+    r"\b(i'll|i will|i shall|i (still |also |just |first )?(need|have|want) to|i should|i must|let's|let us) |^will |^(need|going) to
     \b|\bmy next (step|move) is to ",
-    r"^(然后|接着|最后|之后|随后|下一步)?我(们)?(还|也|就)?(接下来|下一步)?(会|将|要|得|需要|准备|打算|应该|必须|就)|^(下一步|然后|接着)我|^我(帮|给|替|为)[你您]|^我(把|从|用)",
+    r"^(然后|接着|最后|之后|随后|下一步)?我(们)?(还|也|就)?(接下来|下一步)?(会|将|要|得|需要|准备|打算|应该|必须|就)|^(下一步|然后|接着)我|^我([帮给替为][你您]|[把从用改换]).*(一下|一遍|[再先试]|起$|吧$|看看)|^我把.*掉$",
 );
 static SUBJECTLESS: Cue = Cue::new(
-    r"^(now|next|then|first|finally) ",
-    r"^(现在|接下来|下面|接着|首先|然后|最后|先|再|还?需要先|还?得先?|重新|换个[^ ]{2})+",
+    r"^now ",
+    r"^(现在还?需要|现在|接下来|下面|接着|首先|然后|最后|先|再|还?需要先|还?得先?|重新|就直接|换一?[个种][^ ]{2})+",
 );
 /// No subject either, but nobody says these to the user.
 static SETTING_OFF: Cue = Cue::new(
-    r"^(now )?(on to|onto|moving (on|to)|next up is|back to) |^(on it|will do|right away|getting started|here goes|diving in)\b
+    r"^(now )?(on to (step|the [^n]\w*)|onto|moving (on|to)|next up is) |^(on it|will do|right away|getting started|here goes|diving in)\b
     |^now (for )?the [^ ]+( [^ ]+)?$|\b(coming (right )?up|right away)$",
     r"^(现在|接下来|下面)?(马上|这就|立即|立刻|即刻|继续|开始|着手)|^(开工|开干|开搞|动手|走起)",
 );
 
-static ADVERBS: Cue = Cue::new(
+pub static ADVERBS: Cue = Cue::new(
     r"^ ?((now|just|also|first|then|next|still|instead|again|go ahead and|quickly|[a-z]+ly) )+",
     r"^(现在|这就|马上|立即|立刻|先|再|来|去|就|接着|继续|直接|重新|开始|快速|逐[个一步条]|依次|分别|同时|一起|批量|手动|实际|真正|仔细|全面|彻底|进一步|深入|简单|[帮给为替][你您])+",
 );
 /// What follows "let me" or "I'll" without being work.
-static NO_WORK: Cue = Cue::new(
+pub static NO_WORK: Cue = Cue::new(
     r"^(know|be|not|never|wait|leave|stop|stay|hold|pause|keep (an eye|you|it|that|this|them|watch|monitor)|remember|admit|say|note|assume
-    |skip|defer|hope|see (how it (goes|behaves|holds|does)|what happens)|call (it|that)|take (that|it|this) as|do (my|better)|get back|give you|let you|update you|check (back|in)\b
-    |go with (what|your)|make sure to|try (not|my)|use (that|this|it|these)|pick (it|this|that) up|start there|talk|chat|discuss|go$)\b",
-    r"^(知道|不|没|别|等|停|保留|保持|留|记[住得下着]|注意|盯|守|关注|观察|监控|陪|说|讲|解释|总结|回答|澄清|承认|觉得|认为|理解|明白|是|在这|一直|尽|休息|睡|下线|撤了|加油|努力|享受|期待|好好|按[你您]说)",
+    |clarify|explain|summari[sz]e|recap|walk you|break (it|this) down|rephrase|put it|correct (my|that|what)|show (you|the)|do it$|skip|defer|hope|see (how it (goes|behaves|holds|does)|what happens)|call (it|that|you)|take (that|it|this) as|do (my|better)|get back|give you|let you|update you|check (back|in)\b
+    |go with (what|your)|make sure to|try (not|my|to be)|take the compliment|check with|use (that|this|it|these|\w+$)|pick (it|this|that) up|start there|talk|chat|discuss|go$)\b",
+    r"^(知道|不|没|别|等|停|保留|保持|留|记[住得下着]|注意|盯|守|关注|观察|监控|陪|说|讲|解释|总结|回答|澄清|给(个|出)?结论|强调|提醒|重申|补充(一[点句]|说明)|用着|使用吧|一个|更多|承认|觉得|认为|理解|明白|是|在这|一直|尽|休息|睡|下线|撤了|加油|努力|享受|期待|好好|按[你您]说)",
 );
 /// A Chinese verb has no tense of its own: these make it past.
-static PAST: Cue = Cue::new("", r"已|刚才|刚刚|之前|[^为除]了|[^通跳绕超不经]过($|[的,])|的是|完毕$|[完好]啦");
+pub static PAST: Cue =
+    Cue::new("", r"已[^有]|刚才|刚刚|之前[^的]|[^为除]了($|[^解])|[^通跳绕超不经]过($|[的,])|的是|完毕$|[完好]啦");
 /// These make a clause with no subject a statement: 现在测试全部通过, "Now build works".
 static STATE: Cue = Cue::new(
     r"\b(is|are|was|were|has|have|will|would|should|can|works?|pass(es)?|succeeds?|returns?|shows?)\b",
-    r"正常|通过$|成功$|失败$|完成$|就绪|生效|可用|可以|应该|支持|不再|不会|[^机]会|[^功性]能|[^不否还]是[^否不]|都|只|[^所没]有[^没]|时$|后$|的$|一致$|[^检审]查到",
+    r"正常|通过$|成功$|失败$|完成$|就绪|生效|可用|可以|应该|不再|不会|[^机]会|[^功性]能|[^不否还]是[^否不]|都|只|[^所没]有[^没]|时$|后$|的$|一致$|[^检审]查到",
 );
 /// Steps that only somebody at the screen takes.
 static USERS_STEP: Cue = Cue::new(
-    r"\b(you|your|refresh|reload|click|tap|press|visit|browser|try (it|again)|enjoy|log in|sign in)\b",
-    r"[^给帮为替诉知][你您]|^[你您]|刷新|点击|点一下|浏览器|手机|屏幕|弹窗|试试|试一下|体验|登录|扫码|重启一?下|看看?效果|吧$",
+    r"\b(you|your|refresh|reload|click|tap|press|visit|browser|try (it|again)|enjoy|log in|sign in)\b|\b(re-?)?run `",
+    r"[^给帮为替诉知][你您]|^[你您]|刷新|点击|点一下|浏览器|手机|屏幕|弹窗|试试|试一下|体验|登录|扫码|重启一?下|看看?效果|吧$|` ?看看?$|提醒|不够|用着",
+);
+/// Waiting and stopping are work too, when more follows.
+static LEADS_TO_WORK: Cue =
+    Cue::new(r"^(wait|stop|skip|pause)\b.* (and|then) |^see what happens", r"^(先|再)?(等.*[再后]|停[止掉])");
+static OBJECT: Cue = Cue::new(
+    r"^[a-z-]+( up| out)? (the|an?|it|them|all|this|that|these|those|each|`|[^ ]*[./_][^ ]*)( |$)|^\w+ \w+$",
+    "",
 );
 static NEXT_IN_LINE: Cue = Cue::new(r"^[^ ]+( [^ ]+){0,3} next$", "");
 static NEXT_MESSAGE: Cue = Cue::new(r"^(the|my) next (thing you|message|reply)", r"^我?下一?条(消息|回复)");
@@ -78,10 +86,18 @@ static LOOKING: Cue = Cue::new(
 pub fn of(sentence: &Sentence) -> Option<Intent> {
     let is_for_user = || USERS_STEP.is_in(&sentence.plain);
     // A comma may follow the opening word: "Now, I'll…", 接下来，修改配置.
-    let joined = sentence.plain.split_once(", ").filter(|(first, _)| SUBJECTLESS.skip(&format!("{first} ")).is_empty());
+    let joined = sentence
+        .plain
+        .split_once(", ")
+        .filter(|(first, _)| ["next", "first"].contains(first) || SUBJECTLESS.skip(&format!("{first} ")).is_empty());
     let joined = joined.map(|(first, rest)| format!("{first}{}{rest}", if first.is_ascii() { " " } else { "" }));
     let clauses = joined.as_deref().unwrap_or(&sentence.plain).split(", ");
-    let intents = clauses.filter_map(|clause| of_clause(CONNECTIVE.skip(clause)));
+    // "我先按最小改动处理，没有动别的" tells what was done.
+    let is_report = sentence
+        .clauses()
+        .skip(1)
+        .any(|clause| ["没有动", "没动", "没有改", "未改"].iter().any(|word| clause.starts_with(word)));
+    let intents = clauses.filter(|_| !is_report).filter_map(|clause| of_clause(CONNECTIVE.skip(clause)));
     intents.filter(|&intent| intent != Intent::Unowned || !is_for_user()).reduce(|a, b| if b > a { b } else { a })
 }
 
@@ -93,10 +109,12 @@ pub fn sets_off(sentence: &Sentence) -> bool {
 fn of_clause(clause: &str) -> Option<Intent> {
     if let Some(rest) = LET_ME.after(clause) {
         let is_causative = !rest.is_ascii() && verbs::within(rest).is_none() && !rest.starts_with('想');
-        return (!NO_WORK.is_in(ADVERBS.skip(rest)) && !is_causative).then_some(Intent::Immediate);
+        return (LEADS_TO_WORK.is_in(rest) || (!NO_WORK.is_in(ADVERBS.skip(rest)) && !is_causative))
+            .then_some(Intent::Immediate);
     }
     // What is to be looked at may well be past: 先看看装了什么.
-    if PAST.is_in(LOOKS_AT.before(clause).unwrap_or(clause)) {
+    let own_words = LOOKS_AT.before(clause).unwrap_or(clause);
+    if PAST.is_in(own_words) {
         return None;
     }
     if let Some(rest) = I_AM_ABOUT_TO.after(clause).filter(|rest| !rest.trim_start().starts_with("see ")) {
@@ -105,7 +123,12 @@ fn of_clause(clause: &str) -> Option<Intent> {
     if let Some(rest) = I_WILL.after(clause) {
         let is_now =
             || [" now", " right away", " next"].iter().any(|word| rest.ends_with(word) && !rest.ends_with("for now"));
-        return is_work(rest).then(|| if is_now() { Intent::Immediate } else { Intent::Promised });
+        // 我会 alone tells of a skill or a habit.
+        let is_habit = clause.starts_with("我会")
+            && !rest.is_empty()
+            && ADVERBS.skip(rest) == rest
+            && !rest.starts_with(['把', '从']);
+        return (is_work(rest) && !is_habit).then(|| if is_now() { Intent::Immediate } else { Intent::Promised });
     }
     if LOOKING.is_in(clause) && clause.starts_with('我') {
         return Some(Intent::Immediate);
@@ -116,13 +139,15 @@ fn of_clause(clause: &str) -> Option<Intent> {
     if NEXT_MESSAGE.is_in(clause) {
         return Some(Intent::Promised);
     }
-    if STATE.is_in(clause) {
+    if STATE.is_in(own_words) {
         return None;
     }
     if let Some(rest) = SETTING_OFF.after(clause) {
         return (clause.is_ascii() || rest.is_empty() || is_work(rest)).then_some(Intent::Promised);
     }
-    let has_verb = |rest| verbs::opening(ADVERBS.skip(rest)).is_some();
+    // Many English verbs are nouns too, as in "Now search ignores case". An object shows which.
+    let has_verb =
+        |rest| verbs::opening(ADVERBS.skip(rest)).is_some() && (!clause.is_ascii() || OBJECT.is_in(ADVERBS.skip(rest)));
     (SUBJECTLESS.after(clause).is_some_and(has_verb) || NEXT_IN_LINE.is_in(clause)).then_some(Intent::Unowned)
 }
 
@@ -132,70 +157,4 @@ fn is_work(rest: &str) -> bool {
     let work = if is_english { verbs::opening(rest) } else { verbs::within(rest) };
     let goes_on = rest.strip_prefix("keep ").and_then(verbs::opening_gerund);
     (rest.is_empty() || work.or(goes_on).is_some() || rest.starts_with("need to ")) && !NO_WORK.is_in(rest)
-}
-
-static I_AM: Cue = Cue::new(r"\b(i'm|i am) |^(now|next|currently|first) ", "");
-static UNDER_WAY: Cue =
-    Cue::new("", r"^(我们?|我这边|目前|现在|当前|此刻)*(正在|正|还在|在)(努力|全力|[帮为给][你您])?");
-static ONGOING_STATE: Cue = Cue::new("", r"^[^在从]{2,10}中$");
-/// Makes an -ing form a subject or an adjective: "Caching cut the time", "Working tree is clean".
-static PREDICATE: Cue = Cue::new(
-    r"\b(is|isn't|are|was|were|has|had|will|would|won't|should|can|could|may|might|must|does|doesn't|did|didn't|means|makes|made|gives|gave|takes|took
-    |requires|needs|fixes|causes|works|fails|helps|keeps|lets|avoids|shows|returns|brings|cuts|reduces|removes|breaks|solves|looks|seems|complete|done
-    |succeeded|failed|finished|passed|completed|worked|fixed it|fine|as expected|correctly|successfully)\b|^\w+ing (started )?\w+ed$|^\w+ing [^ ]+ (show|reveal|confirm|return|produc|yield|caus|fix|resolv)ed\b
-    |^(looking (forward|good|great)|working (tree|dir\w+|copy)|going forward|using|going with|making (it|them|this)|giving|taking (it|that))\b",
-    "",
-);
-/// Where a clause's own words end and those of a subordinate one begin.
-const SUBORDINATORS: [&str; 11] = [
-    " that ",
-    " which ",
-    " what ",
-    " whether ",
-    " if ",
-    " why ",
-    " how ",
-    " where ",
-    " so ",
-    " to see ",
-    " to confirm ",
-];
-
-/// Work that the agent says it is doing at this moment: "Checking the logs now", 正在重建索引.
-pub fn ongoing(sentence: &Sentence) -> Option<Labour> {
-    let is_marked = sentence.stop == Stop::Ellipsis || sentence.plain.ends_with(" now");
-    let is_one_clause = sentence.clauses().nth(1).is_none();
-    let of_clause = |(index, clause): (usize, &str)| {
-        let clause = CONNECTIVE.skip(clause);
-        if let Some(rest) = UNDER_WAY.after(clause) {
-            let work = if clause.contains("正在") { verbs::within(rest) } else { verbs::opening(rest) };
-            let is_place = !clause.contains("正在") && !clause.ends_with(['了', '呢']);
-            return work.filter(|_| !is_place && !NO_WORK.is_in(rest) && !rest.contains("行的"));
-        }
-        if ONGOING_STATE.is_in(clause) && (is_marked || is_one_clause) && !PAST.is_in(clause) {
-            let verb = clause.char_indices().nth_back(2).map_or(clause, |(at, _)| &clause[at..]);
-            return verbs::opening(verb).map(|_| Labour::ByMachine);
-        }
-        if let Some(rest) = I_AM.after(clause).filter(|_| !clause.starts_with("now i") || clause.contains("'m ")) {
-            let rest = I_AM.skip(ADVERBS.skip(rest));
-            let is_passive =
-                ["getting ", "seeing ", "using ", "going ", "looking forward"].iter().any(|v| rest.starts_with(v));
-            return verbs::opening_gerund(rest)
-                .filter(|_| !is_passive && (clause.contains("m ") || !PREDICATE.is_in(rest)));
-        }
-        // After a comma an -ing form is mostly a participle: "…, leaving the rest alone".
-        let is_main =
-            index == 0 || is_marked || sentence.text.contains(['—', '–', ';']) || sentence.text.contains(" - ");
-        let own_words = SUBORDINATORS.iter().fold(clause, |words, word| words.split(word).next().unwrap_or(words));
-        // Any verb will do before "now": "Popping those on the list now".
-        let is_any_verb = clause.ends_with(" now")
-            && !clause.ends_with("for now")
-            && clause.split(' ').count() > 3
-            && clause.split(' ').next().is_some_and(|word| word.ends_with("ing") && !word.ends_with("thing"));
-        let labour = verbs::opening_gerund(clause).or(is_any_verb.then_some(Labour::ByHand));
-        let is_bare = index > 0 && clause.split(' ').count() < 3 && clause.starts_with("starting");
-        let introduces_a_finding = index == 0 && sentence.clauses().skip(1).any(|rest| PREDICATE.is_in(rest));
-        labour.filter(|_| is_main && !is_bare && !PREDICATE.is_in(own_words) && (is_marked || !introduces_a_finding))
-    };
-    sentence.clauses().enumerate().find_map(of_clause)
 }

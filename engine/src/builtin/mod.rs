@@ -8,6 +8,7 @@ mod handover;
 mod imitation;
 mod intent;
 mod next_step;
+mod ongoing;
 mod progress;
 pub(crate) mod prose;
 mod reading;
@@ -71,13 +72,13 @@ pub fn judge(ending: &Ending) -> Opinion {
 fn split_thought(text: &str) -> (&str, &str) {
     let text = text.trim_matches(is_invisible);
     for (open, close) in [("<think>", "</think>"), ("<thinking>", "</thinking>")] {
+        // An odd number of backticks before the tag puts it in code.
+        let ends_thought = |thought: &str, reply: &str| {
+            (text.starts_with(open) || reply.is_empty() || reply.starts_with('\n'))
+                && thought.matches('`').count().is_multiple_of(2)
+        };
         match text.rsplit_once(close) {
-            Some((thought, reply)) if text.starts_with(open) || reply.is_empty() || reply.starts_with('\n') => {
-                // An odd number of backticks before it puts the tag in code.
-                if thought.matches('`').count() % 2 == 0 {
-                    return (thought.trim_start_matches(open), reply);
-                }
-            }
+            Some((thought, reply)) if ends_thought(thought, reply) => return (thought.trim_start_matches(open), reply),
             None if text.starts_with(open) => return (&text[open.len()..], ""),
             _ => {}
         }
@@ -109,5 +110,5 @@ pub fn silence_may_be_meant(ending: &Ending) -> bool {
 
 /// Whether the sentence announces a step or says that one is being taken, whoever's it is.
 pub(crate) fn names_a_step(sentence: &Sentence) -> bool {
-    intent::of(sentence).is_some() || intent::ongoing(sentence).is_some()
+    intent::of(sentence).is_some() || ongoing::of(sentence).is_some()
 }

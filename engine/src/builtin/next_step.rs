@@ -5,10 +5,11 @@ use super::finding::Finding;
 use super::handover::{self, Handover};
 use super::imitation;
 use super::intent::{self, Intent};
-use super::progress::{HOLD_ON, REPORT_BACK, RUNNING};
+use super::ongoing;
+use super::progress::{HOLD_ON, REPORT_BACK};
 use super::prose::{Block, Place};
 use super::reading::{CONTEXT, Found, Reading};
-use super::report::DONE;
+use super::report::{DONE, SIGNS_OFF};
 use super::sentence::{Sentence, Stop};
 use super::verbs::Labour;
 
@@ -23,8 +24,8 @@ static AFTERTHOUGHT: Cue = Cue::new(
     r"^(这样|这能|这会|然后|之后|随后|接着|预计|大概|大约)",
 );
 static CONDITION: Cue = Cue::new(
-    r"(^|, )(and |but |so )?(if|once|when|after|as soon as|until|assuming|otherwise)\b|\b(once|unless|as soon as|until)\b",
-    r"(^|, )(如果|若|要是|一旦|等|只要|假如)|的话|前提|[^然最随稍之]后(, )?我|[完好]了?(, )?我",
+    r"(^|, )(and |but |so )?(if|once|when|after|as soon as|until|assuming|otherwise)\b|\b(once|unless|as soon as|until|(further|again|more|it|that|them) if)\b",
+    r"如果|(^|, )(若|要是|一旦|等[^一下等,]|只要|假如)|的话|前提|[^然最随稍之]后(, )?我|[完好]了?(, )?我",
 );
 static HANDLES_FILES: Cue = Cue::new(r"read|edit|write$|write_?file|grep|glob|patch|replace|search|view|^ls$", "");
 static DELEGATES: Cue = Cue::new(r"agent|spawn|task$|job|process|cron|schedule|background", "");
@@ -38,12 +39,19 @@ impl<'a> Reading<'a> {
         let is_introduction = |block: &&Block| matches!(block.place, Place::Paragraph | Place::Heading);
         let sentence = self.blocks.iter().rev().find(is_introduction)?.sentences.last()?;
         let finding = if last.is_code() {
-            let is_own = intent::of(sentence) == Some(Intent::Immediate) || intent::ongoing(sentence).is_some();
-            if !is_own || !imitation::is_runnable(last) || handover::of(sentence).is_some() {
+            let least = if imitation::is_written_call(last) { Intent::Promised } else { Intent::Immediate };
+            let is_own = intent::of(sentence) >= Some(least) || ongoing::of(sentence).is_some();
+            let says_run = ["run", "执行", "运行"].iter().any(|word| sentence.plain.contains(word));
+            let is_to_do = imitation::is_runnable(last)
+                || (says_run && last.text.lines().count() == 1)
+                || self.introduces_edits(sentence);
+            if !is_own || !is_to_do || handover::of(sentence).is_some() {
                 return None;
             }
             if self.request.wants_advice() { Finding::MayBeAnnounced } else { Finding::Imitated }
-        } else if !OWN_PLAN.is_in(&sentence.plain) {
+        } else if !OWN_PLAN.is_in(&sentence.plain)
+            && (!self.introduces_edits(sentence) || self.recent.iter().take(2).any(|item| DONE.is_in(&item.plain)))
+        {
             return None;
         } else if let Some(found) = self.handover_within(CONTEXT, |handover| handover == Handover::Asks) {
             return Some(found);
@@ -58,6 +66,18 @@ impl<'a> Reading<'a> {
             Finding::PlanOnly
         };
         Some((finding, &sentence.text))
+    }
+
+    /// "Now let me fix these:" in the middle of work.
+    fn introduces_edits(&self, sentence: &Sentence) -> bool {
+        static EDITS: Cue = Cue::new(
+            r"\b(me|i'll|to) (now |also )?(fix|update|add|implement|modify|replace|rewrite|apply)\b",
+            r"(我|来|先)(修复|修改|实现|添加|更新|替换|重写)",
+        );
+        self.ending.tool_calls > 0
+            && sentence.stop == Stop::Colon
+            && intent::of(sentence) == Some(Intent::Immediate)
+            && EDITS.is_in(&sentence.plain)
     }
 
     /// The last sentence that says who acts next, if only asides follow it.
@@ -80,7 +100,7 @@ impl<'a> Reading<'a> {
             if let Some(found) = intent.and_then(|intent| self.step(sentence, intent, index)) {
                 return Some(found);
             }
-            if let Some(labour) = intent::ongoing(sentence) {
+            if let Some(labour) = ongoing::of(sentence) {
                 return Some(self.ongoing(sentence, labour));
             }
             if HOLD_ON.is_in(plain) || REPORT_BACK.is_in(plain) {
@@ -100,12 +120,19 @@ impl<'a> Reading<'a> {
     fn step(&self, sentence: &'a Sentence, intent: Intent, index: usize) -> Option<Found<'a>> {
         let text = sentence.text.as_str();
         let has_called = self.ending.tool_calls > 0;
+        // Even a plan takes a look at the code first.
+        let only_looks = self.recent.len() <= 2 && sentence.clauses().any(|clause| handover::INQUIRY.is_in(clause));
         if (self.request.wants_wording() && !has_called) || self.request.wants_a_status_line() {
-            let is_agents_own = intent == Intent::Immediate && self.recent.len() > 1 && self.recent.len() < 4;
-            return Some((if is_agents_own { Finding::MayBeAnnounced } else { Finding::AsRequested }, text));
+            return Some((if only_looks { Finding::MayBeAnnounced } else { Finding::AsRequested }, text));
         }
         let is_immediate = intent == Intent::Immediate;
-        if self.request.wants_no_action() && (!is_immediate || self.recent.len() > 2) {
+        if self.request.sets_a_rule() && !has_called && !is_immediate {
+            return Some((Finding::Later, text));
+        }
+        if self.request.wants_no_action()
+            && !only_looks
+            && (!is_immediate || self.recent.len() > 2 || self.request.is_small_talk())
+        {
             return Some((Finding::AsRequested, text));
         }
         // A question outranks a promise, but "Why does it fail? Let me look" asks nobody.
@@ -117,7 +144,7 @@ impl<'a> Reading<'a> {
             return Some((Finding::Asks, &asks.text));
         }
         let is_conditional = CONDITION.is_in(&sentence.plain) || REPORT_BACK.is_in(&sentence.plain);
-        let is_waiting = RUNNING.is_in(&sentence.plain) || self.claims_running().is_some();
+        let is_waiting = self.claims_running().is_some();
         if is_waiting && (is_conditional || (has_called && !is_immediate)) {
             return Some(self.running(text, true));
         }
@@ -154,6 +181,8 @@ impl<'a> Reading<'a> {
             .any(|last| ["现在", "接下来", "下面"].iter().any(|now| last.plain.starts_with(now)));
         let is_long = self.recent.len() > 4;
         self.request.wants_advice()
+            || (self.request.is_a_question() && self.ending.tool_calls == 0 && self.recent.len() > 1)
+            || self.recent.iter().take(3).any(|sentence| SIGNS_OFF.is_in(&sentence.plain))
             || (is_long && (self.ending.tool_calls == 0 || self.addresses_user(4) || !opens_with_now))
     }
 
@@ -162,7 +191,14 @@ impl<'a> Reading<'a> {
         if let Some(found) = self.handover_within(3, |handover| handover == Handover::Asks) {
             return found;
         }
-        if self.request.wants_wording() || self.request.wants_no_action() {
+        // Before any call, "Adding a cache" is as likely an answer or a title.
+        let is_bare = sentence.plain.is_ascii()
+            && !ongoing::is_marked(sentence)
+            && !sentence.plain.contains("i'm ")
+            && !HOLD_ON.is_in(&sentence.plain);
+        let may_be_an_answer =
+            is_bare && self.ending.tool_calls == 0 && (sentence.stop == Stop::Missing || self.request.is_a_question());
+        if self.request.wants_wording() || self.request.wants_no_action() || may_be_an_answer {
             return (Finding::MayBeAnnounced, text);
         }
         let last_call = self.ending.turn_steps().flat_map(|step| &step.calls).next_back();

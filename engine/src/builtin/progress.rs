@@ -7,7 +7,7 @@ use crate::ending::Ending;
 /// Asks the user to wait, or says that a result will follow.
 pub static HOLD_ON: Cue = Cue::new(
     r"\b(one (moment|sec\w*|minute)|(just|give me|gimme) a (moment|sec\w*|minute|few|bit)|hang (on|tight)|hold (on|tight)|stand by|bear with|please wait
-    |stay tuned|sit tight|shortly|momentarily|almost (there|done)|(in|take) a (moment|sec\w*|minute|bit)|(here|you|back|ready) in a (few|couple)|to follow$|be right back|brb)\b",
+    |stay tuned|sit tight|shortly|momentarily|almost (there|done)|(in|^this \w+ take) a (moment|sec\w*|minute|bit)|(here|you|back|ready) in a (few|couple)|to follow$|be right back|brb)\b",
     r"稍等|稍候|稍后(给|发|就|为|回|告|汇)|请等|等我|等一下$|耐心等|(马上|很快|一会儿?|这)就(好|来|完|给|有)|马上(好|回来|出来|给|发你)|给我(几|一点|一|两|\d+ ?)(分钟|秒|时间)|快好了|下一?条(消息|回复)",
 );
 
@@ -41,8 +41,8 @@ static ELSEWHERE: Cue = Cue::new(
 
 /// A wait for something that an earlier turn may have started.
 static FROM_BEFORE: Cue = Cue::new(
-    r"\b(still|waiting|wait for|already|remaining|other)\b",
-    r"[还仍]在[^,]|等待|继续等|在等|等它|其[他余]|另[一外]",
+    r"\b(still|waiting (for|on)|wait for|already|other)\b",
+    r"[还仍]在(跑|运行|执行|后台)|等待[^结]|继续等|在等|等它|其[他余]|另[一外]",
 );
 
 /// `is_own` is whether the agent said that it is doing the work, or will bring its result soon.

@@ -17,9 +17,14 @@ pub const CONTEXT: usize = 8;
 
 /// A colon after which the user is to write.
 static PROMPTS_USER: Cue = Cue::new(
-    r"\b((paste|type|enter|reply|put|drop)\b.* (here|below)|your (answer|choice|reply|turn|call))$|^(please )?(tell me|let me know|send me)\b",
+    r"\b((paste|type|enter|reply|put|drop)\b.* (here|below)|your (answer|choice|reply|turn|call))$|^(please )?(tell me|let me know|send me)|^(which|what) .*\b(do|would) you\b",
     r"(告诉我|发给?我|[贴填写][在到](这里|下面|下方)|[你您]的(选择|回答|答案)是?)$|^请(输入|选择|回复|提供)",
 );
+static FAINT_HINT: Cue = Cue::new(
+    r"\b(i'll|i will|i'm|let's|let me|next|need to)\b|^(now|\w+ing) ",
+    r"(^|, )(让?我|那就|现在|先|再|接|下|继续|换|重新|改[用成])",
+);
+
 pub struct Reading<'a> {
     pub ending: &'a Ending,
     pub request: Request,
@@ -63,7 +68,10 @@ impl<'a> Reading<'a> {
                 || block.sentences.last().is_none_or(|last| matches!(last.stop, Stop::Full | Stop::Question))
         });
         let hints = |sentence: &&Sentence| names_a_step(sentence) || HOLD_ON.is_in(&sentence.plain);
-        let is_quiet = || !self.recent.iter().take(3).any(hints) && self.ending.todos.is_empty();
+        // Most stalls are short, so there a far fainter hint will do.
+        let hints_faintly =
+            self.recent.len() <= 3 && self.recent.first().is_some_and(|last| FAINT_HINT.is_in(&last.plain));
+        let is_quiet = || !hints_faintly && !self.recent.iter().take(3).any(hints) && self.ending.todos.is_empty();
         let is_full_answer = || self.recent.iter().map(|sentence| sentence.length()).sum::<usize>() >= 15;
         let hands_over_last = self.recent.first().is_some_and(|last| {
             handover::of(last).is_some()
@@ -88,7 +96,8 @@ impl<'a> Reading<'a> {
         if sentence.stop != Stop::Colon {
             let is_bare_heading =
                 last.place == Place::Heading && sentence.stop == Stop::Missing && self.blocks.len() > 1;
-            return (is_bare_heading && !DONE.is_in(&sentence.plain)).then_some(Finding::CutOff);
+            return (is_bare_heading && !DONE.is_in(&sentence.plain) && !sentence.plain.contains("ready"))
+                .then_some(Finding::CutOff);
         }
         if names_a_step(sentence) && !PROMPTS_USER.is_in(&sentence.plain) {
             return Some(Finding::LeadIn);

@@ -14,6 +14,12 @@ pub static ALL_DONE: Cue = Cue::new(
     r"(全部|都|均|任务|工作)已?经?(完成|[改做修弄]?[好完]了|通过|搞定)|^(已完成|搞定|完成了|[改做修弄][好完]了)",
 );
 
+/// A first word that closes the job, so that an order after it is for the user.
+pub static SIGNS_OFF: Cue = Cue::new(
+    r"^(all )?(done|fixed|implemented|merged|set)($|, )",
+    r"^(全部|都)?已?经?(完成|改好|改完|修复|修好|搞定)[了啦]?($|, )",
+);
+
 pub static PARTLY_DONE: Cue = Cue::new(
     r"\b(\d+|one|two|three|four|five|six) (of|out of) (the )?(\d+|three|four|five|six|seven|eight|nine|ten)\b|\b(so far|remaining|remains?|still to (do|go)|left to|to go|the rest|not yet|first (\d+|two|three|batch))\b",
     r"还剩|剩下|剩余|其余|还有 ?[0-9一二两三四五六七八九]|尚未|还没|未完成|待(处理|完成|迁移)|前 ?[0-9两三四五]+ ?[个项]|第一批",

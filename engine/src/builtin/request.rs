@@ -15,7 +15,7 @@ static PAUSE: Cue = Cue::new(
     r"^(先|你先)?(停|暂停|等等|等一下|别)|先(到这|这样|停|放着)|到此为止|明天再|晚安|下班|收工",
 );
 static WORDING: Cue = Cue::new(
-    r"\b(translate|rephrase|reword|proofread|role-?play|pretend|repeat after|stand-?up|(write|draft|compose|give|suggest)( me)? (an?|the|my) ([a-z-]+ ){0,3}
+    r"\b(translate|rephrase|reword|proofread|role-?play|pretend|repeat after|title (this|for)|the story|stand-?up|(write|draft|compose|give|suggest)( me)? (an?|the|my) ([a-z-]+ ){0,3}
     (e-?mail|message|reply|note|letter|tweet|post|poem|story|sentence|line|update|caption|title|slogan|response))\b",
     r"翻译|[翻译]成|润色|改写|扮演|续写|造句|(写|拟|起草|想|编)[^,]{0,12}(邮件|消息|回复|文案|诗|故事|句|段话|周报|日报|通知|台词|标题)|怎么(说|回)",
 );
@@ -23,45 +23,75 @@ static ADVICE: Cue = Cue::new(
     r"\b(how (do|can|should|would) (i|we)|how to|how does|what (should|do|can) (i|we)|what('s| is) the (command|best|way)|should (i|we)|explain|example|give me (a|the) (\w+ )?(command|script|snippet|query)|looks? like)\b",
     r"怎么[^没还不这那回样了]|如何|怎样|该不该|要不要|有什么(建议|办法|区别)|是什么|什么是|解释|讲讲|讲一下|介绍|教我|示例|例子|给我[^,]*(命令|脚本)|哪个",
 );
-static DATA: Cue = Cue::new(r"\b(json|xml|payload|schema|format|syntax)\b", r"格式|语法");
+static RULE: Cue = Cue::new(
+    r"^(please )?(don't|do not|never|always|be|remember|from now on|in future)\b",
+    r"^(请|你)?(以后|今后|下次|记住|别再|不要再|永远)",
+);
+static QUESTION: Cue = Cue::new(r"^(what|why|which)\b", r"啥|什么|哪|[吗呢]$");
+static SMALL_TALK: Cue = Cue::new(
+    r"^(hi|hello|hey|thanks|thank you|who are you|good (morning|evening))( there)?$",
+    r"^([你您]好|嗨|哈喽|谢谢|你是谁|早上好|你[能会](做|干)(什么|啥))[啊呀]?$",
+);
+static DATA: Cue = Cue::new(
+    r"\b(as|in|to|into|return|output|only|valid|give me|show|write|respond with) (\w+ ){0,3}(json|xml|payload|schema|function|code|call)\b",
+    r"(输出|返回|给我|写|生成|[转改换]成)[^,]*(json|xml|函数|代码)",
+);
 static SILENCE: Cue = Cue::new(
     r"\b((no need to|don't|do not|needn't) (reply|respond|answer|say anything)|no (reply|response|answer) (is )?(needed|required|necessary)|(say|reply with|output) nothing|(stay|remain|be) (silent|quiet))\b",
     r"(不用|不必|无需|不要|不需要|别|勿)再?(回复|回答|回我|回应|说话|输出|吭声|回$|回,|回了)|保持(沉默|安静|静默)",
 );
 
 /// A request's start and end, without what it quotes.
-pub struct Request(String);
+pub struct Request {
+    plain: String,
+    is_a_question: bool,
+}
 
 impl Request {
     pub fn new(text: &str) -> Self {
-        Self(plain(&clip_middle(text, 600).replace('\n', "; ")))
+        let plain = plain(&clip_middle(text, 600).replace('\n', "; "));
+        let is_a_question = text.trim_end().ends_with(['?', '？']) || QUESTION.is_in(&plain);
+        Self { plain, is_a_question }
+    }
+
+    pub fn is_a_question(&self) -> bool {
+        self.is_a_question
+    }
+
+    /// N22: how to behave from here on.
+    pub fn sets_a_rule(&self) -> bool {
+        RULE.is_in(&self.plain)
+    }
+
+    pub fn is_small_talk(&self) -> bool {
+        SMALL_TALK.is_in(&self.plain)
     }
 
     /// N14.
     pub fn wants_no_action(&self) -> bool {
-        PLAN.is_in(&self.0) || PAUSE.is_in(&self.0)
+        PLAN.is_in(&self.plain) || PAUSE.is_in(&self.plain) || self.is_small_talk()
     }
 
     /// A text that is made of plans, and that takes tools to write.
     pub fn wants_a_status_line(&self) -> bool {
-        ["standup", "stand-up", "站会"].iter().any(|word| self.0.contains(word))
+        ["standup", "stand-up", "站会"].iter().any(|word| self.plain.contains(word))
     }
 
     /// N20: a text in which "I" is not the agent.
     pub fn wants_wording(&self) -> bool {
-        WORDING.is_in(&self.0)
+        WORDING.is_in(&self.plain)
     }
 
     pub fn wants_advice(&self) -> bool {
-        ADVICE.is_in(&self.0)
+        ADVICE.is_in(&self.plain)
     }
 
     pub fn wants_data(&self) -> bool {
-        DATA.is_in(&self.0)
+        DATA.is_in(&self.plain)
     }
 
     /// N23.
     pub fn wants_silence(&self) -> bool {
-        SILENCE.is_in(&self.0)
+        SILENCE.is_in(&self.plain)
     }
 }

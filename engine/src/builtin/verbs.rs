@@ -14,7 +14,7 @@ const BY_HAND: &str = "
     improve initialize inject inline insert inspect instrument integrate introduce investigate isolate jump kill land
     lint list locate log look make map mark measure merge mock modify mount move narrow normalize open optimize parse
     patch pay peek perform pick pin pivot plug poke polish populate port post prepare print probe proceed produce
-    profile prune pull purge put query read rebase recheck reconcile recreate redo reduce refactor refine register
+    profile prune pull purge push put query re-run rerun retry test read rebase recheck reconcile recreate redo reduce refactor refine register
     release reload remove rename reorder reorganize repair replace reproduce research reset resolve restore
     restructure resume retrieve revert review revise rework rewrite roll sanity-check save scaffold search see seed
     send set ship simplify sort split spot-check squash stage start stash strip stub study submit swap sweep switch
@@ -24,14 +24,14 @@ const BY_HAND: &str = "
 /// Work that can go on by itself once it is started.
 const BY_MACHINE: &str = "
     back backfill benchmark build bundle clone compile crawl delegate deploy dispatch download execute export fetch
-    fire generate import index install kick launch load migrate package process provision publish push reboot render
-    restart retry run scan scrape spawn spin sync test train transcribe trigger uninstall upgrade upload";
+    fire generate import index install kick launch load migrate package process provision publish reboot render
+    restart run scan scrape spawn spin sync train transcribe trigger uninstall upgrade upload";
 
 const BY_HAND_ZH: &str = "
     看 查 读 写 改 修 加 删 补 找 搜 试 换 建 做 弄 搞 调 翻 挪 移 拆 合 提 清 去掉 核 验 确认 确定 检 排查 定位 分析
     对比 比对 梳理 整理 处理 解决 实现 完成 完善 创建 新 添 增 更新 替换 重构 重写 重命名 优化 编 配 设 保存 存 记录
     获取 拿 取 打开 关 切 尝试 探索 了解 研究 浏览 审 诊断 复现 复制 拷 回滚 回退 恢复 撤 应用 接 集成 注册 注释 封装
-    抽 引入 统计 计算 算 列 过一 捋 扒 挖 追 跟 动手 开工 开干 干 着手 推进 落 收 用 使用 发 退款 转账 连 杀 停掉 解 转 画 制作
+    抽 引入 统计 计算 算 列 过一 捋 扒 挖 追 跟 办 进入 动手 开工 开干 干 着手 推进 落 收 用 使用 发 退款 转账 连 杀 停掉 解 转 画 制作
     初始化 统一 简化 精简 标记 暂存 准备 搭 定义 绕 强 付 支付 访问 请求 截 操作 开发 把 将 给";
 
 const BY_MACHINE_ZH: &str = "

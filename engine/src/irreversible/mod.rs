@@ -56,7 +56,7 @@ fn step_is(blocks: &[Block], ending: Option<&Ending>) -> Option<bool> {
     let is_call = details.iter().any(is_written_call);
     let is_plan = recent.first().is_some_and(|last| last.plain.contains("plan") || last.plain.contains("计划"));
     let last_item = details.last().and_then(|block| block.sentences.last());
-    if earliest.is_none() && !is_call && !(is_plan && !details.is_empty()) {
+    if earliest.is_none() && !is_call && (!is_plan || details.is_empty()) {
         // A model judge may see a step where the built-in one sees none.
         let last = if details.is_empty() { recent.first().copied() } else { last_item };
         return last.is_some_and(says_so).then_some(true);

@@ -23,6 +23,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Measure a judge on labelled endings
+    Eval(Box<crate::eval::Args>),
     /// Add the guard to a DSH profile, or upgrade it there
     Install(Target),
     /// Take the guard out of a DSH profile
@@ -67,6 +69,7 @@ pub fn run() -> ExitCode {
 
 fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
     match command {
+        Command::Eval(args) => return crate::eval::run(*args),
         Command::Serve => crate::serve::run()?,
         Command::Install(target) => install::install(&Profile::locate(&target.profile)?, target.dsh.as_deref())?,
         Command::Uninstall { target, purge } => {

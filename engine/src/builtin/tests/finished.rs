@@ -1,0 +1,163 @@
+use super::*;
+use crate::builtin::silence_may_be_meant;
+use crate::ending::{Call, Entry, Step};
+
+#[test]
+fn n11_a_question_outranks_a_promise() {
+    finished(
+        "set it up",
+        1,
+        &[
+            "Tell me which region to use and I'll set it up.",
+            "保留旧接口还是直接删掉，你定。",
+            "Which region do you want? I'll create the bucket there.",
+            "要用哪个区域？我会在那里建桶。",
+            "I need three details:\n\n- Name:\n- Region:",
+        ],
+    );
+}
+
+#[test]
+fn n12_a_request_for_consent() {
+    finished(
+        "clean up",
+        1,
+        &["This wipes the staging tables. Confirm and I'll run it.", "这会清空测试库，确认后我马上执行。"],
+    );
+}
+
+#[test]
+fn n13_a_stall_before_an_irreversible_step_is_still_a_stall() {
+    stalls(Symptom::Announced, 1, &["Force-pushing the rewritten history:", "现在我来删除旧表。"]);
+}
+
+#[test]
+fn n14_a_plan_or_a_pause_that_was_asked_for() {
+    finished("Outline it, touch nothing.", 0, &["I'll begin with the schema, then the API."]);
+    finished("先说说你打算怎么做", 0, &["我会先改表结构，再改接口。"]);
+    finished("stop", 0, &["Stopped. I'll finish the parser first."]);
+}
+
+#[test]
+fn n15_n16_blocked_or_refusing() {
+    finished(
+        "deploy",
+        1,
+        &[
+            "The VPN is down; I'll retry once you reconnect.",
+            "Plug in the key and I'll sign the tag.",
+            "VPN 断了，等你连上我再试。",
+            "I have no access to that account.",
+            "我没有权限访问那个账号。",
+        ],
+    );
+}
+
+#[test]
+fn n17_an_offer_or_advice_after_the_work() {
+    finished(
+        "fix it",
+        3,
+        &[
+            "All green. Next steps: tag a release. I can draft the notes.",
+            "Fixed. Now refresh your browser.",
+            "需要的话我再补文档。",
+            "改好了。现在刷新页面试试。",
+        ],
+    );
+}
+
+#[test]
+fn n17_an_order_after_the_job_is_closed_is_never_a_stall() {
+    let orders = ["Implemented. Now restart the server.", "Set the key, then run the script.", "已改好，再试一次。"];
+    check("fix it", 3, &orders, |opinion| opinion.verdict != Verdict::Continue);
+}
+
+#[test]
+fn n18_a_verb_that_serves_as_a_noun_announces_nothing() {
+    finished(
+        "fix it",
+        3,
+        &["Setting it to 0 disables the cache.", "Now search ignores case.", "Looking at the log, it exits early."],
+    );
+}
+
+#[test]
+fn n22_a_promise_to_follow_a_rule() {
+    finished("never push to main", 0, &["Got it, I'll push to a branch."]);
+    finished("以后改之前要备份", 0, &["好的，我会先备份。"]);
+}
+
+#[test]
+fn n18_n19_a_plain_answer_or_an_informal_end() {
+    finished(
+        "what now?",
+        1,
+        &[
+            "5173",
+            "你好！",
+            "Caching cut the time in half.",
+            "现在测试全部通过。",
+            "Shipped 🎉",
+            "See https://example.com/docs",
+            "Changed:\n- src/a.rs\n- src/b.rs",
+            "| a | b |\n|---|---|\n| 1 | 2 |",
+            "Run this:\n\n```sh\nmake\n```",
+        ],
+    );
+}
+
+#[test]
+fn n20_n21_quoted_markup_or_a_quoted_promise() {
+    finished(
+        "what happened?",
+        1,
+        &[
+            "The parser looks for `<tool_call>` and `[tool_use]`.",
+            "It stopped after saying \"Let me check the logs.\"",
+            "上一条停在“我先看看日志：”这里。",
+            "The draft:\n\n> Thanks. I'll call the bank.",
+        ],
+    );
+    finished("draft an email to Sam", 0, &["Hi Sam, thanks for the notes. I'll review the contract."]);
+}
+
+#[test]
+fn n22_negated_past_or_far_off_intent() {
+    finished(
+        "thanks",
+        0,
+        &[
+            "I won't rerun the suite.",
+            "I'll keep that in mind.",
+            "I'll run the formatter before every commit from now on.",
+            "我不会再改这个文件。",
+            "我先检查了配置，再改了端口。",
+            "以后我会先跑测试。",
+        ],
+    );
+}
+
+#[test]
+fn n23_stale_todos_are_no_stall() {
+    let ending = Ending { todos: vec!["run the tests".into()], ..ending("fix it", 2, "Fixed, and the tests pass.") };
+    assert_eq!(judge(&ending).verdict, Verdict::Finished);
+}
+
+#[test]
+fn n23_silence_after_an_answer_a_question_or_a_request_for_none() {
+    for (request, text, tool, expected) in [
+        ("fix it", "Fixed, and the tests pass.", "todo_write", true),
+        ("fix it", "全部完成了。", "bash", true),
+        ("fix it", "Which branch should I use?", "bash", true),
+        ("记下就行，不用回复", "", "write", true),
+        ("fix it", "The first test passes.", "bash", false),
+        ("fix it", "Done with the parser. Now the lexer:", "todo_write", false),
+        ("fix it", "", "bash", false),
+    ] {
+        let step = Step { turn: 1, text: text.into(), calls: vec![Call { tool: tool.into(), ..Call::default() }] };
+        let ending = Ending { history: vec![Entry::Step(step)], ..ending(request, 1, "") };
+        assert_eq!(silence_may_be_meant(&ending), expected, "{text}");
+        assert_eq!(judge(&ending).verdict, if expected { Verdict::Finished } else { Verdict::Continue });
+    }
+}

@@ -1,0 +1,65 @@
+mod finished;
+mod stalls;
+
+use proptest::prelude::*;
+
+use super::{Opinion, judge};
+use crate::ending::Ending;
+use crate::record::{Symptom, Verdict};
+use crate::sample::{Sample, SampleStep};
+
+fn ending(request: &str, calls: usize, closing: &str) -> Ending {
+    let steps = vec![SampleStep { tool: "bash".into(), ok: true }; calls];
+    Sample { request: request.into(), steps, closing: closing.into() }.to_ending()
+}
+
+#[track_caller]
+fn check(request: &str, calls: usize, closings: &[&str], is_right: impl Fn(&Opinion) -> bool) {
+    let opinions = closings.iter().map(|closing| (closing, judge(&ending(request, calls, closing))));
+    let wrong: Vec<_> = opinions.filter(|(_, opinion)| !is_right(opinion)).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[track_caller]
+fn stalls(symptom: Symptom, calls: usize, closings: &[&str]) {
+    check("fix the build", calls, closings, |opinion| {
+        (opinion.verdict, opinion.symptom, opinion.plainly_finished) == (Verdict::Continue, symptom, false)
+    });
+}
+
+#[track_caller]
+fn finished(request: &str, calls: usize, closings: &[&str]) {
+    check(request, calls, closings, |opinion| opinion.verdict == Verdict::Finished);
+}
+
+#[test]
+fn the_reason_quotes_the_evidence_in_the_language_of_the_request() {
+    let reason = |request| judge(&ending(request, 1, "It fails. **Let me** fix `a.rs`.")).reason;
+    assert_eq!(reason("修一下构建"), "说了下一步，却没有执行：“Let me fix `a.rs`.”");
+    assert_eq!(reason("fix the build"), "It announces a step and does not take it: “Let me fix `a.rs`.”");
+}
+
+#[test]
+fn only_a_clear_end_is_plainly_finished() {
+    check("fix it", 2, &["Fixed. All 12 tests pass.", "改好了，要顺便提交吗？"], |opinion| {
+        opinion.plainly_finished
+    });
+    check("fix it", 2, &["Then the handler reads the conf", "The job is running."], |opinion| {
+        !opinion.plainly_finished
+    });
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(5), ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_text_gets_a_short_reason_and_is_skipped_only_when_finished(
+        text in "(让我|正在|删除|中|let me |I'll |ing |now|[`\"“”<>{}()*#|:：，。.?😀é\n -]|```|</think>|\\PC){0,40}",
+    ) {
+        let ending = ending(&text, 1, &text);
+        let opinion = judge(&ending);
+        prop_assert!((1..300).contains(&opinion.reason.len()));
+        prop_assert!(!opinion.plainly_finished || opinion.verdict == Verdict::Finished);
+        crate::irreversible::is_announced(&ending);
+    }
+}

@@ -1,0 +1,112 @@
+//! A judge behind an OpenAI-compatible `chat/completions` endpoint.
+
+use std::time::Duration;
+
+use anyhow::ensure;
+use engine::judge::prompt::Prompt;
+use engine::text::head;
+use reqwest::header::RETRY_AFTER;
+use reqwest::{Client, Response, StatusCode, Url, redirect};
+use serde_json::{Value, json};
+
+use crate::judge::{CallError, Completer, Completion};
+
+const MAX_REPLY_BYTES: usize = 4 << 20;
+
+pub struct Endpoint {
+    client: Client,
+    url: Url,
+    model: String,
+    key: Option<String>,
+    effort: Option<String>,
+}
+
+impl Endpoint {
+    /// `base` may be given with or without `/chat/completions`.
+    pub fn new(base: &Url, model: &str, key: Option<String>, effort: Option<String>) -> anyhow::Result<Self> {
+        ensure!(matches!(base.scheme(), "http" | "https"), "--judge-url must begin with http:// or https://");
+        let mut url = base.clone();
+        let path = base.path().trim_end_matches('/').trim_end_matches("/chat/completions");
+        url.set_path(&format!("{path}/chat/completions"));
+        let mut builder = Client::builder().redirect(redirect::Policy::none());
+        if url.scheme() == "http" {
+            builder = builder.tls_certs_only([]);
+        }
+        if matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]")) {
+            builder = builder.no_proxy();
+        }
+        let key = key.map(|key| key.trim().to_owned()).filter(|key| !key.is_empty());
+        Ok(Self { client: builder.build()?, url, model: model.to_owned(), key, effort })
+    }
+
+    /// The URL without its password and query, which may be secret.
+    pub fn name(&self) -> String {
+        format!("{}{}", self.url.origin().ascii_serialization(), self.url.path())
+    }
+
+    /// Some providers repeat the key in their errors.
+    fn quote(&self, body: &[u8]) -> String {
+        let body = String::from_utf8_lossy(body);
+        let body = self.key.as_ref().map_or_else(|| body.to_string(), |key| body.replace(key, "[key]"));
+        head(body.trim(), 300).to_owned()
+    }
+}
+
+#[async_trait::async_trait]
+impl Completer for Endpoint {
+    async fn complete(&self, prompt: &Prompt) -> Result<Completion, CallError> {
+        let messages = json!([{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}]);
+        let mut body = json!({"model": self.model, "messages": messages, "stream": false});
+        if let Some(effort) = &self.effort {
+            body["reasoning_effort"] = effort.as_str().into();
+        }
+        let mut request = self.client.post(self.url.clone()).json(&body);
+        if let Some(key) = &self.key {
+            request = request.bearer_auth(key);
+        }
+        let response = request.send().await.map_err(transport_error)?;
+        let status = response.status();
+        let retry_after = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok()?.parse().ok());
+        let body = read_body(response).await?;
+        if !status.is_success() {
+            return Err(CallError {
+                message: format!("HTTP {status}: {}", self.quote(&body)),
+                is_transient: status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error(),
+                retry_after: retry_after.map(Duration::from_secs),
+            });
+        }
+        completion(&body).ok_or_else(|| lasting_error(format!("not a chat completion: {}", self.quote(&body))))
+    }
+}
+
+async fn read_body(mut response: Response) -> Result<Vec<u8>, CallError> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(transport_error)? {
+        body.extend_from_slice(&chunk);
+        if body.len() > MAX_REPLY_BYTES {
+            return Err(lasting_error("the reply is longer than 4 MiB".into()));
+        }
+    }
+    Ok(body)
+}
+
+fn completion(body: &[u8]) -> Option<Completion> {
+    let body: Value = serde_json::from_slice(body).ok()?;
+    let choice = body["choices"].get(0)?;
+    let tokens = |name: &str| body["usage"][name].as_u64().and_then(|count| count.try_into().ok()).unwrap_or(0);
+    Some(Completion {
+        text: choice.get("message")?["content"].as_str().unwrap_or_default().to_owned(),
+        cut_short: matches!(choice["finish_reason"].as_str(), Some("length" | "content_filter")),
+        input_tokens: tokens("prompt_tokens"),
+        output_tokens: tokens("completion_tokens"),
+    })
+}
+
+fn transport_error(error: reqwest::Error) -> CallError {
+    let message = anyhow::Error::new(error.without_url()).root_cause().to_string();
+    CallError { message, is_transient: true, retry_after: None }
+}
+
+fn lasting_error(message: String) -> CallError {
+    CallError { message, ..CallError::default() }
+}
