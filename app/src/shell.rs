@@ -1,6 +1,7 @@
 //! A whole page, rendered on the server.
 
 use leptos::prelude::*;
+use leptos::reactive::computed::ScopedFuture;
 use leptos_i18n::Locale as _;
 use leptos_router::location::RequestUrl;
 
@@ -10,7 +11,7 @@ use crate::handle::GuardHandle;
 use crate::i18n::Locale;
 use crate::panel::Start;
 use crate::root::root;
-use crate::verdicts::Filter;
+use crate::verdicts::{self, Filter};
 use crate::words::locale_of;
 
 /// A request for a page.
@@ -44,8 +45,12 @@ impl Visit<'_> {
 }
 
 pub async fn render(guard: &GuardHandle, visit: Visit<'_>) -> String {
-    let start = load(guard, visit).await;
     let owner = Owner::new_root(None);
+    let loading = owner.with(|| {
+        provide_context(guard.clone());
+        ScopedFuture::new(load(guard, visit))
+    });
+    let start = loading.await;
     let html = owner.with(|| {
         // The router wants the address as the browser sees it. The host is never used.
         provide_context(RequestUrl::new(&format!("http://panel/{}", public_path(visit))));
@@ -72,7 +77,7 @@ async fn load(guard: &GuardHandle, visit: Visit<'_>) -> Start {
         models: None,
     };
     match Tab::at(visit.path) {
-        Some(Tab::Verdicts) => start.verdicts = Some(guard.verdicts(Filter::parse(visit.query).query()).await),
+        Some(Tab::Verdicts) => start.verdicts = Some(verdicts::load(Filter::parse(visit.query)).await),
         // Only the browser knows its time zone, and it asks again with that.
         Some(Tab::Routes) => start.routes = Some(guard.routes(0).await),
         Some(Tab::Settings) => {

@@ -96,6 +96,7 @@ pub struct Button {
     label: String,
     disabled: Option<Signal<bool>>,
     pressed: Option<bool>,
+    expanded: Option<bool>,
 }
 
 impl Button {
@@ -104,7 +105,7 @@ impl Button {
     }
 
     pub fn plain(label: impl Into<String>) -> Self {
-        Self { class: "button", label: label.into(), disabled: None, pressed: None }
+        Self { class: "button", label: label.into(), disabled: None, pressed: None, expanded: None }
     }
 
     pub fn quiet(label: impl Into<String>) -> Self {
@@ -124,12 +125,17 @@ impl Button {
         Self { pressed: Some(pressed), ..self }
     }
 
+    pub fn expanded(self, expanded: bool) -> Self {
+        Self { expanded: Some(expanded), ..self }
+    }
+
     pub fn on_click(self, click: impl Fn() + Send + Sync + 'static) -> AnyView {
         self.view(Arc::new(click))
     }
 
     fn view(self, click: Arc<dyn Fn() + Send + Sync>) -> AnyView {
-        let Self { class, label, disabled, pressed } = self;
+        let Self { class, label, disabled, pressed, expanded } = self;
+        let word = |state: bool| if state { "true" } else { "false" };
         // Not `disabled`, which would take the keyboard's focus away from a button that is merely busy.
         let is_disabled = move || disabled.and_then(|disabled| disabled.try_get()).unwrap_or(false);
         view! {
@@ -137,7 +143,8 @@ impl Button {
                 type="button"
                 class=class
                 aria-disabled=move || is_disabled().then_some("true")
-                aria-pressed=pressed.map(|pressed| if pressed { "true" } else { "false" })
+                aria-pressed=pressed.map(word)
+                aria-expanded=expanded.map(word)
                 on:click=move |_| if !untrack(is_disabled) { click() }
             >
                 {label}

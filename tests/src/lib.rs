@@ -10,6 +10,7 @@
 //! assert_eq!(session.resumes().await.len(), 1);
 //! ```
 
+pub mod browser;
 pub mod dsh;
 pub mod guard;
 pub mod loopback;

@@ -87,7 +87,7 @@ pub fn measure(draft: Draft) -> AnyView {
         }
     });
     // A result belongs to the judge that gave it.
-    Effect::watch(move || chosen.track(), move |_, _, _| stage.set(Stage::Idle), false);
+    Effect::watch(move || chosen.get(), move |_, _, _| stage.set(Stage::Idle), false);
 
     let controls = dynamic(move || {
         let to = |button: Button, next| button.on_click(move || stage.set(next));

@@ -5,16 +5,17 @@ mod filter;
 mod review;
 mod row;
 
+use std::sync::Arc;
+
 use engine::record::Verdict;
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use leptos_router::NavigateOptions;
 use leptos_router::hooks::{use_location, use_navigate};
-use std::sync::Arc;
 
 pub use filter::Filter;
 
-use crate::handle::{Page, PanelError, Query, Row};
+use crate::handle::{Answer, PAGE_ROWS, Page, PanelError, Query, Row};
 use crate::panel::Panel;
 use crate::ui::{self, Choice, OnText, dynamic};
 use crate::words::tr;
@@ -25,17 +26,28 @@ async fn get_verdicts(query: Query) -> Result<Page, PanelError> {
     crate::api::guard()?.verdicts(query).await
 }
 
-/// For the chat bar, the sidebar's count and notifications.
 #[server(endpoint = "attention", input = Json)]
 async fn get_attention() -> Result<Vec<Row>, PanelError> {
     crate::api::guard()?.attention().await
+}
+
+/// The page that a filter shows. Stalls are rare, so the unfiltered list puts those that need the user on top.
+pub async fn load(filter: Filter) -> Answer<Page> {
+    let mut page = get_verdicts(filter.query()).await?;
+    if filter == Filter::default() {
+        let mut rows = get_attention().await?;
+        rows.truncate(PAGE_ROWS);
+        page.rows.retain(|row| rows.iter().all(|first| first.id != row.id));
+        page.rows.splice(..0, rows);
+    }
+    Ok(page)
 }
 
 pub fn page() -> AnyView {
     let panel = Panel::get();
     let search = use_location().search;
     let filter = Memo::new(move |_| Filter::parse(&search.read()));
-    panel.verdicts.follow(panel.feed, move || Box::pin(get_verdicts(filter.read().query())));
+    panel.verdicts.follow(panel.feed, move || Box::pin(load(filter.get())));
     view! {
         <div class="page">
             {overview::first_run()}

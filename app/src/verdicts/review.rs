@@ -28,30 +28,32 @@ async fn export_marked() -> Result<String, PanelError> {
     crate::api::guard()?.export_marked().await
 }
 
-pub fn review(row: Memo<Row>) -> AnyView {
-    let (id, task) = (row.read_untracked().id, Task::new());
-    let has_exchange = Memo::new(move |_| row.read().has_exchange);
-    let exchange = dynamic(move || if has_exchange.get() { exchange(id) } else { ui::nothing() });
-    ui::group("review", vec![exchange, dynamic(move || marks(&row.read(), task)), ui::failure(task.error)])
+pub struct Review {
+    pub buttons: AnyView,
+    /// What the buttons bring up.
+    pub unfolded: AnyView,
 }
 
-fn exchange(id: RowId) -> AnyView {
-    let (task, loaded) = (Task::new(), RwSignal::new(None));
-    let load = move |_| {
-        if loaded.read_untracked().is_none() {
-            task.run(async move { get_exchange(id).await.map(|exchange| drop(loaded.try_set(Some(exchange)))) });
-        }
+pub fn review(row: Memo<Row>) -> Review {
+    let (id, task, shown) = (row.read_untracked().id, Task::new(), RwSignal::new(None::<Exchange>));
+    let toggle = move || match shown.write().take() {
+        Some(_) => {}
+        None => task.run(async move { get_exchange(id).await.map(|exchange| drop(shown.try_set(Some(exchange)))) }),
     };
-    let body = dynamic(move || {
-        let Some(Exchange { prompt, reply }) = loaded.get() else { return ui::failure(task.error) };
-        let part = |label, text| [ui::text("label", label), ui::verbatim(label, text)];
-        ui::group(
-            "",
-            [part(tr!(review.prompt), prompt), part(tr!(review.reply), reply)].into_iter().flatten().collect(),
-        )
+    let unfold = dynamic(move || match (row.read().has_exchange, shown.read().is_some()) {
+        (false, false) => ui::nothing(),
+        (_, is_shown) => Button::quiet(tr!(review.exchange)).expanded(is_shown).on_click(toggle),
     });
-    view! { <details class="exchange" on:toggle=load><summary>{tr!(review.exchange)}</summary>{body}</details> }
-        .into_any()
+    let exchange = dynamic(move || {
+        let Some(Exchange { prompt, reply }) = shown.get() else { return ui::nothing() };
+        let part = |(label, text)| [ui::text("label", label), ui::verbatim(label, text)];
+        let parts = [(tr!(review.prompt), prompt), (tr!(review.reply), reply)];
+        ui::group("exchange stack", parts.into_iter().flat_map(part).collect())
+    });
+    Review {
+        buttons: ui::group("review", vec![unfold, dynamic(move || marks(&row.read(), task))]),
+        unfolded: vec![ui::failure(task.error), exchange].into_any(),
+    }
 }
 
 /// A mark says what the ending really was. Where the judge took no side, there is no right or wrong to say.
@@ -67,7 +69,7 @@ fn marks(row: &Row, task: Task) -> AnyView {
         let (id, is_set) = (row.id, row.mark == Some(label));
         Button::quiet(text).pressed(is_set).on_click(move || task.run(mark(id, (!is_set).then_some(label))))
     };
-    ui::group("marks", choices.map(button).into())
+    Vec::from(choices.map(button)).into_any()
 }
 
 pub fn export_button() -> AnyView {

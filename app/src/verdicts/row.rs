@@ -33,18 +33,14 @@ async fn cancel(id: RowId) -> Result<(), PanelError> {
 pub fn row(row: Memo<Row>) -> AnyView {
     let (panel, task) = (Panel::get(), Task::new());
     let sends = panel.overview_part(|overview| overview.auto_continue);
+    let review = review::review(row);
     let parts = vec![
         dynamic(move || heading(panel, &row.read().record)),
         dynamic(move || finding(&row.read().record)),
-        ui::group(
-            "outcome",
-            vec![
-                dynamic(move || outcome(panel.clock, &row.read().record)),
-                dynamic(move || actions(&row.read(), task, sends.get())),
-            ],
-        ),
+        dynamic(move || outcome(panel.clock, &row.read().record)),
+        ui::group("row-footer", vec![review.buttons, dynamic(move || actions(&row.read(), task, sends.get()))]),
         ui::failure(task.error),
-        review::review(row),
+        review.unfolded,
     ];
     let class = move || if row.read().record.is_waiting() { "row waiting" } else { "row" };
     view! { <article id=element_id(row.read_untracked().id) class=class tabindex="-1">{parts}</article> }.into_any()

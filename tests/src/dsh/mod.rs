@@ -25,6 +25,8 @@ use crate::model::Reply;
 use crate::process::{self, Process, Signal};
 use crate::wait::{eventually, until};
 
+const ANY_PORT: &str = "0";
+
 /// DSH's web profile. Dropping it kills DSH and all that it started, and then deletes the home.
 pub struct Dsh {
     process: Process,
@@ -47,7 +49,7 @@ impl Dsh {
     /// Boots in any home, with or without a guard. `Dsh::boot(dsh.home.clone())` is a second DSH in the same one.
     pub async fn boot(home: impl Into<Arc<Home>>) -> Self {
         let home = home.into();
-        let (process, api) = launch(&home).await;
+        let (process, api) = launch(&home, ANY_PORT).await;
         Self { process, link: Arc::new(RwLock::new(api)), home }
     }
 
@@ -70,8 +72,18 @@ impl Dsh {
 
     /// Stops DSH if it is running, and boots it again on a new port.
     pub async fn reboot(&mut self) {
+        self.reboot_on(ANY_PORT).await;
+    }
+
+    /// Like [`Self::reboot`], on the port that it had, where an open browser looks for it.
+    pub async fn reboot_in_place(&mut self) {
+        let origin = self.api().origin;
+        self.reboot_on(origin.rsplit(':').next().expect("the origin's port")).await;
+    }
+
+    async fn reboot_on(&mut self, port: &str) {
         self.stop().await;
-        let (process, api) = launch(&self.home).await;
+        let (process, api) = launch(&self.home, port).await;
         self.process = process;
         *self.link.write().unwrap() = api;
     }
@@ -178,8 +190,8 @@ impl Drop for Dsh {
     }
 }
 
-async fn launch(home: &Home) -> (Process, Api) {
-    let process = home.dsh(&["--profile", "web", "--no-open", "--port", "0"]);
+async fn launch(home: &Home, port: &str) -> (Process, Api) {
+    let process = home.dsh(&["--profile", "web", "--no-open", "--port", port]);
     let printed_url = || {
         let stdout = process.stdout();
         Some(stdout.split_once("dsh web: ")?.1.split_once(char::is_whitespace)?.0.to_owned())

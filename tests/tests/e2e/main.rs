@@ -16,6 +16,7 @@ mod invariants;
 mod judge_call;
 mod judge_prompt;
 mod notifying;
+mod panel;
 mod resuming;
 mod stalls;
 mod survive;
