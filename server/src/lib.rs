@@ -15,6 +15,7 @@ pub mod settings;
 pub mod store;
 pub mod web;
 pub mod webhook;
+mod yaml;
 
 /// Locks a mutex whose value stays usable even if a holder panicked.
 fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

@@ -90,9 +90,9 @@ impl Manifest {
     }
 }
 
-/// `None` where there is no such file.
+/// `None` where there is no such file. As in DSH, a comment in another encoding does no harm.
 pub fn read_text(file: &Path) -> anyhow::Result<Option<String>> {
-    match fs::read_to_string(file) {
+    match fs::read(file).map(|bytes| String::from_utf8_lossy(&bytes).into_owned()) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         read => read.map(Some).with_context(|| format!("cannot read {}", file.display())),
     }

@@ -25,6 +25,10 @@ pub enum FileError {
     TooLarge,
     #[error(transparent)]
     Yaml(#[from] serde_yaml::Error),
+    #[error("it must be a map of version, edits and row, with a plain space after each colon")]
+    NotAMap,
+    #[error("version must be a whole number")]
+    BadVersion,
     #[error("a newer release wrote it (format {0}; this one reads up to {VERSION})")]
     TooNew(u32),
     #[error("{0:?} is not one of version, edits and row; fields belong under edits")]
@@ -36,7 +40,7 @@ pub enum FileError {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Contents {
-    version: u32,
+    version: Option<Value>,
     edits: Value,
     row: Value,
     #[serde(flatten)]
@@ -56,12 +60,21 @@ pub fn read_edits(dir: &Path, row: &Layer) -> Result<(Edits, Vec<Problem>), File
 }
 
 fn parse(text: &str, row: &Layer) -> Result<(Edits, Vec<Problem>), FileError> {
-    let contents = serde_yaml::from_str::<Option<Contents>>(text.trim_start_matches('\u{FEFF}'))?.unwrap_or_default();
-    if contents.version > VERSION {
-        return Err(FileError::TooNew(contents.version));
+    let document = crate::yaml::parse(text)?;
+    // Serde's own message would quote the whole file, a webhook's URL included.
+    if !document.is_mapping() && !document.is_null() {
+        return Err(FileError::NotAMap);
     }
-    if let Some(key) = contents.unknown.keys().next() {
-        return Err(FileError::UnknownKey(key.clone()));
+    let contents = serde_yaml::from_value::<Option<Contents>>(document)?.unwrap_or_default();
+    if let Some(written) = &contents.version {
+        let number = written.as_str().map_or_else(|| written.to_string(), str::to_owned);
+        let version = number.trim().parse().map_err(|_| FileError::BadVersion)?;
+        if version > VERSION {
+            return Err(FileError::TooNew(version));
+        }
+    }
+    if let Some(name) = contents.unknown.keys().find_map(|key| key.split(':').next()) {
+        return Err(FileError::UnknownKey(name.to_owned()));
     }
     let (edits, row_then) = (Layer::read(&contents.edits), Layer::read(&contents.row));
     if let Some(problem) = edits.problems.iter().chain(&row_then.problems).next() {

@@ -72,6 +72,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
     for typed in [
         format!("\u{FEFF}{clean}"),
         clean.replace('\n', "  \r\n\r\n"),
+        clean.replace('\n', "\n\t\n\t# note\n").replace("version: 1", "version: '1'"),
         "# mine\nedits: {autoRounds: '5', mode: Auto-Continue}".into(),
     ] {
         assert_eq!(with_file(&typed).1.view(), expected, "{typed:?}");
@@ -84,6 +85,8 @@ fn an_unreadable_file_is_reported_with_its_cause_and_never_overwritten() {
     for (text, cause) in [
         (&b"edits: [unclosed"[..], "line"),
         (b"mode: suggest", "belong under edits"),
+        (b"edits:5", "space after each colon"),
+        (b"version: one", "whole number"),
         (b"edits: 5", "map of fields"),
         (b"version: 2\nnew: 1", "newer release"),
         (b"\xff\xfev\0", "UTF-8"),

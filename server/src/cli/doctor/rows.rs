@@ -42,7 +42,10 @@ impl Rows {
             match read_patches(&file, found) {
                 Ok(patches) => patches.iter().for_each(|patch| rows.apply(patch, origin, &file, found)),
                 Err(error) => {
-                    found.error(format!("{error:#}"), "Mend the file; DSH cannot start with it as it is.");
+                    found.error(
+                        format!("{error:#}"),
+                        "Mend the file. Indent with spaces, and put a space after each colon.",
+                    );
                     is_whole = false;
                 }
             }

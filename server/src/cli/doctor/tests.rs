@@ -61,6 +61,7 @@ fn a_patch_file_reads_the_same_however_it_was_saved() {
         format!("\u{FEFF}{CLEAN}"),
         format!("\u{FEFF}# 断流守卫\r\n---\r\n{CLEAN}"),
         CLEAN.replace('\n', "  # why\n"),
+        CLEAN.replace('\n', "\t\n \t\n\t# why\n"),
         CLEAN.replace('\n', "  \n\n").replace(": ", " :   "),
         CLEAN.replace("auto-continue", "Auto-Continue").replace('3', "' 3'"),
         CLEAN.replace("- id: stall-guard", "- name: '@local/dsh-stall-guard'\n  id: \"stall-guard\""),
@@ -156,7 +157,9 @@ fn the_webhook_url_is_never_shown() {
     ] {
         let patched = examine_patch(&format!("{CLEAN}    {line}\n"));
         let edited = examine_files(&[("stall-guard/web/settings.yaml", &format!("edits:\n  {line}"))]);
-        let shown = format!("{patched} {} {edited} {}", patched.to_json(), edited.to_json());
-        assert!(!shown.contains("s3cr3t"), "{shown}");
+        let misplaced = examine_files(&[("stall-guard/web/settings.yaml", line)]);
+        for shown in [patched, edited, misplaced].map(|report| format!("{report} {}", report.to_json())) {
+            assert!(!shown.contains("s3cr3t"), "{shown}");
+        }
     }
 }

@@ -17,7 +17,7 @@ pub struct Document {
 }
 
 pub fn parse(text: &str) -> Result<Document, serde_yaml::Error> {
-    let yaml = serde_yaml::from_str(&text.trim_start_matches('\u{FEFF}').replace(JS_TAG, JS_STAND_IN))?;
+    let yaml = crate::yaml::parse(&text.replace(JS_TAG, JS_STAND_IN))?;
     let mut unknown_tags = Vec::new();
     Ok(Document { value: to_json(yaml, &mut unknown_tags), unknown_tags })
 }

@@ -26,7 +26,7 @@ async fn an_untidy_patch_file_gives_the_guard_and_doctor_the_same_values_as_a_cl
     let variants = [
         CLEAN.to_owned(),
         format!("\u{FEFF}# 断流守卫\n{CLEAN}").replace('\n', "\r\n"),
-        CLEAN.replace('\n', "  # why\n\n").replace(": ", " :\t "),
+        CLEAN.replace('\n', "  # why\n\t\n").replace(": ", " :\t "),
         flow.to_owned(),
         format!("{tagged}- {{id: stall-guard, config: {{graceMs: 9}}}}\n{CLEAN}"),
         CLEAN.replace("auto-continue", "' Auto-Continue'").replace("ROUNDS", "\"ROUNDS\""),
