@@ -28,7 +28,7 @@ async fn main() -> std::io::Result<()> {
 /// Returns only if DSH exits, with what it wrote to stderr.
 async fn serve() -> String {
     let home = Home::guarded(Host::default(), "web", json!({})).await;
-    println!("Starting DSH {} in {}", home.host.version(), home.path().display());
+    println!("Starting DSH {}. Its throwaway home is {}", home.host.version(), home.path().display());
     home.write_offline_rows([]);
     home.model.improvise(flaky::model());
     let dsh = Dsh::boot(home).await;

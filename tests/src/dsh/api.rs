@@ -26,7 +26,7 @@ pub struct Api {
 }
 
 impl Api {
-    pub(super) async fn log_in(host: Host, login_url: String) -> Self {
+    pub async fn log_in(host: Host, login_url: String) -> Self {
         let client = loopback::client();
         let origin = Url::parse(&login_url).expect("DSH printed a URL").origin().ascii_serialization();
         let response = client.get(&login_url).send().await.expect("DSH answers its own URL");

@@ -1,6 +1,6 @@
 //! Turns that DSH itself did not live to finish.
 
-use e2e::{Dsh, Reply, Session};
+use e2e::{Dsh, Reply, Session, until};
 use engine::record::{Hold, Status, Symptom};
 use serde_json::json;
 
@@ -37,21 +37,24 @@ async fn a_crashed_turn_waits_for_continue_unless_resume_on_has_crash() {
 }
 
 #[tokio::test]
-async fn a_turn_has_not_crashed_while_its_dsh_lives_or_if_that_shut_down_in_order() {
+async fn a_turn_is_recovered_by_another_dsh_only_once_its_own_is_gone() {
     let owner = Dsh::start(json!({ "resumeOn": ["crash"] })).await;
     let session = running_turn(&owner).await;
 
     // Neither the owner's own new child nor a second DSH may take the turn for a crashed one.
     owner.reconfigure(json!({ "resumeOn": ["crash", "prose"] })).await;
-    let mut other = Dsh::boot(owner.home.clone()).await;
+    let other = Dsh::boot(owner.home.clone()).await;
     resumed_once(&other, &other.play([Reply::stall()]).await).await;
     assert_eq!(other.guard().rows(&session).await, []);
     assert_eq!(session.script.worker_requests().len(), 2);
 
+    // An orderly shutdown leaves the turn `interrupted` too. The other DSH looks when its panel is read.
     owner.stop().await;
-    other.restart().await;
-    resumed_once(&other, &other.play([Reply::stall()]).await).await;
-    let rows = other.guard().rows(&session).await;
-    assert!(rows.iter().all(|row| matches!(row.record.status, Status::LeftAlone(_))), "{rows:#?}");
-    assert_eq!(session.script.worker_requests().len(), 2);
+    let recovered = async || {
+        other.guard().overview().await;
+        other.guard().rows(&session).await.pop()
+    };
+    until("the turn to be recovered", recovered).await;
+    let session = other.adopt(&session.id);
+    assert_eq!(resumed_once(&other, &session).await.0.record.symptom, Symptom::Crash);
 }

@@ -7,6 +7,7 @@ mod bad_rows;
 mod common;
 mod control;
 mod crashes;
+mod demo;
 mod eval;
 mod harness;
 mod headless;

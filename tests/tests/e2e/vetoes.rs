@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Write;
 
+use e2e::guard::PanelError;
 use e2e::{Dsh, Gate, Home, Host, Reply, Session, until};
 use engine::record::{Hold, Status, Veto};
 use serde_json::{Value, json};
@@ -244,6 +245,8 @@ async fn a_change_of_state_between_the_verdict_and_the_send_stops_the_send() {
         }
         verdict.open();
         let row = not_resumed(&dsh, &session, Status::Held(Hold::StateChanged)).await;
-        assert_eq!(dsh.guard().resume(row.id).await, Ok(()), "Continue overrides {change}");
+        // `/plan` leaves a note for the model in the inbox, and Continue needs an empty one.
+        let expected = if change == "/plan" { Err(PanelError::Busy) } else { Ok(()) };
+        assert_eq!(dsh.guard().resume(row.id).await, expected, "Continue after {change}");
     }
 }
