@@ -13,8 +13,10 @@ use crate::common::LEAKED_CALL;
 
 const VIEWS: [(&str, &str); 3] = [("/", ".row"), ("/routes", ".route"), ("/settings", ".models")];
 
-/// A job's request, its closing message, the verdict and the judge's reason, in Chinese and in English.
-const JOBS: [([&str; 2], [&str; 2], &str, [&str; 2]); 4] = [
+type ZhAndEn = [&'static str; 2];
+
+/// A job's request, its closing message, the verdict and the judge's reason.
+const JOBS: [(ZhAndEn, ZhAndEn, &str, ZhAndEn); 4] = [
     (
         ["给导出接口加分页", "Paginate the export API"],
         ["分页已经加好，新增的 6 个测试全部通过。", "The export now pages by cursor, and the 6 new tests pass."],
@@ -81,7 +83,7 @@ async fn look_at(browser: &Browser, theme: &str, width: u32, view: &str) {
 }
 
 async fn play_jobs(dsh: &Dsh, lang: Lang) {
-    let pick = |[zh, en]: [&'static str; 2]| lang.pick(zh, en);
+    let pick = |[zh, en]: ZhAndEn| lang.pick(zh, en);
     let answer = |verdict, reason| {
         Reply::text(json!({ "verdict": verdict, "reason": reason }).to_string()).after(Duration::from_millis(300))
     };
