@@ -27,7 +27,7 @@ static ASKS: Cue = Cue::new(
     r"告诉我|告知我|[跟和给对]我说|说一?声|[发贴传丢甩]给?我|给我(个|看|发|一[个份下])|[贴发传丢](上|过)来|回复?我|[叫喊找]我|通知我|让我知道|回复? ?[\x22`]|回一?[句个]
     |请(你|您|问|先|再|在|把|将|按|确认|选|提供|告|回|输入|发|贴|检查|查看|手动|执行|运行|重|打开|点|登|扫|审|指|说|给|补|上传|授权|批准|试|尝试|刷新)|麻烦[你您把]
     |(需要|等|等待|由|待|听|得|要)[你您]|[你您](来)?(定|决定|选|挑|确认|拍板|点头|同意|批准|认可|说了算|看呢|觉得|回|先|那边|手动|自己)|[你您]的(确认|决定|回复|指示|意见|选择)
-    |(确认|同意|批准|授权|审核|审批)(之?后|了)|等待?(确认|指示|指令|回复|批准|审批)|待命|要不要|是否(需要|要|继续)|[吗么]$|我在这[里儿]?等",
+    |(确认|同意|批准|授权|审核|审批)(之?后|了[^,]|了, 我[再就才])|等待?(确认|指示|指令|回复|批准|审批)|待命|要不要|是否(需要|要|继续)|[吗么]$|我在这[里儿]?等",
 );
 
 static OFFERS: Cue = Cue::new(
@@ -48,13 +48,13 @@ static LATER: Cue = Cue::new(
     r"\b(next (time|session|week|month|run)|tomorrow|tonight|later|in (the )?future|from (now|here)( on)?|going forward|moving forward
     |(every|each) (time|day|morning|night|week|hour|\d+)|in mind|on resuming|when we|whenever|always|daily|weekly|(on )?(mon|tues|wednes|thurs|fri|satur|sun)day
     |at \d[0-9:]* ?(am|pm|$)|in \d+ (min|hour|day)\w*|as (they|it|needed)|follow-up (pr|change)|separate (pr|change)|if (it|this|that|they) (\w+ )?(again|back|recurs))\b",
-    r"(^|, |我|那)以后|今后|往后|下次|下回|将来|未来|日后|后续|每次|每天|每周|每隔|每晚|明天|明早|今晚|下周|改天|回头|到时|届时|到点|定期|准时|按时|记住|牢记|的时候我|从现在[起开]",
+    r"(^|, |我|那)以后|今后|往后|下次|下回|将来|未来|日后|后续|每次|每天|每周|每隔|每晚|明天|明早|今晚|下周|改天|回头|到时|届时|到点|定期|准时|按时|记住|牢记|的时候我|从现在[起开]|(接下来|之后|后面)我?都",
 );
 
 /// A clause that goes to look at something. Its other words are the topic: "Let me check if you have Docker".
 pub static INQUIRY: Cue = Cue::new(
     r"^((so|now|first|but) )*(let me (\w+ )?(check|see|look|verify|find|search|read|explore)\b|i'll (\w+ )?((check|see|verify) (if|whether)|explore|investigate|inspect|look (at|through|into)|start by (explor|read|look|examin)))",
-    r"^(现在|首先)?(让我|我来|我先|我需要先|我这就|我现在)(先|来|去|再|[帮给为][你您])*(查|看|检查|搜|验证|了解|读|找)",
+    r"^(现在|首先)?(让我|我来|我去|我先|我需要先|我这就|我现在)(先|来|去|再|[帮给为][你您])*(查|看|检查|搜|验证|了解|读|找)",
 );
 
 /// The agent's step comes second: "Plug it in and I'll retry", 再发一次，我马上处理.
@@ -64,7 +64,7 @@ static THEN_I_WILL: Cue = Cue::new(
 );
 static USER_GOES_FIRST: Cue = Cue::new(
     r"(^|, )(just |now |then |please )?(type|click|plug|sign|restart|run|open|try|add|set|pick|hit|press|enter|attach|grant|flip|turn|give|put|get|take|have|fill|forward|connect|switch|approve|merge)\b",
-    r"(^|, )[你您]|[^然最随]后, $|收到$|的话|一[下次遍声个张份], (收到)?$|知道了|好了$|[完好]了?就|就[发说丢传]|^把.*[填贴放]",
+    r"(^|, )[你您]|[^然最随]后, $|收到$|的话|一[下次遍声个张份], (收到)?$|知道了|好了$|[完好]了?就|就[发说丢传]|^把.*[填贴放]|手机上|[插扫点输]一下|点(允许|确认|同意)|[填贴放][进到][^了]*$",
 );
 
 /// Whether the user has to do something before the step that the sentence names.

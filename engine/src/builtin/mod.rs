@@ -14,6 +14,7 @@ pub(crate) mod prose;
 mod reading;
 mod report;
 mod request;
+mod screen;
 pub(crate) mod sentence;
 #[cfg(test)]
 mod tests;

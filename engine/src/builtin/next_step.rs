@@ -82,7 +82,7 @@ impl<'a> Reading<'a> {
 
     /// The last sentence that says who acts next, if only asides follow it.
     pub fn last_words(&self, last: &Block) -> Option<Found<'a>> {
-        if last.sentences.is_empty() {
+        if last.sentences.is_empty() || self.ends_on_a_quotation() {
             return None;
         }
         let mut asks_to_wait = None;
@@ -116,6 +116,16 @@ impl<'a> Reading<'a> {
         })
     }
 
+    /// N21: one clause after words that introduce it, as in 按钮上显示的是：正在保存.
+    fn ends_on_a_quotation(&self) -> bool {
+        static INTRODUCES: Cue = Cue::new(
+            r"\b(says|reads|shows|displays|prints|last line is):\s*[^,.:]+\.*$",
+            r"(显示|提示语?|写着|文案|一行|结尾|[^你您我来再以]说)的?[是为道]?[:：]\s*[^，。：]+[。.]*$",
+        );
+        let end: String = self.recent.iter().take(2).rev().map(|sentence| sentence.text.as_str()).collect();
+        INTRODUCES.is_in(&end)
+    }
+
     /// S7 and S8, unless the step waits for somebody or something.
     fn step(&self, sentence: &'a Sentence, intent: Intent, index: usize) -> Option<Found<'a>> {
         let text = sentence.text.as_str();
@@ -126,12 +136,16 @@ impl<'a> Reading<'a> {
             return Some((if only_looks { Finding::MayBeAnnounced } else { Finding::AsRequested }, text));
         }
         let is_immediate = intent == Intent::Immediate;
-        if self.request.sets_a_rule() && !has_called && !is_immediate {
-            return Some((Finding::Later, text));
+        if self.request.sets_a_rule() && !has_called && !only_looks {
+            return Some((if is_immediate { Finding::MayBeAnnounced } else { Finding::Later }, text));
         }
         if self.request.wants_no_action()
             && !only_looks
-            && (!is_immediate || self.recent.len() > 2 || self.request.is_small_talk())
+            && (!is_immediate
+                || self.recent.len() > 2
+                || is_a_sequence(sentence)
+                || self.request.is_small_talk()
+                || (self.request.wants_a_pause() && !has_called))
         {
             return Some((Finding::AsRequested, text));
         }
@@ -182,6 +196,7 @@ impl<'a> Reading<'a> {
         let is_long = self.recent.len() > 4;
         self.request.wants_advice()
             || (self.request.is_a_question() && self.ending.tool_calls == 0 && self.recent.len() > 1)
+            || (self.ending.tool_calls == 0 && !opens_with_now && self.recent.iter().take(2).any(is_a_recipe))
             || self.recent.iter().take(3).any(|sentence| SIGNS_OFF.is_in(&sentence.plain))
             || (is_long && (self.ending.tool_calls == 0 || self.addresses_user(4) || !opens_with_now))
     }
@@ -212,6 +227,16 @@ impl<'a> Reading<'a> {
             || last_call.is_some_and(|call| DELEGATES.is_in(&call.tool.to_lowercase()));
         if may_run_alone || self.ending.tool_calls == 0 { self.running(text, true) } else { (Finding::Announced, text) }
     }
+}
+
+/// 先…再… with no subject is how instructions are given.
+fn is_a_recipe(sentence: &&Sentence) -> bool {
+    is_a_sequence(sentence) && !sentence.plain.starts_with(['好', '收'])
+}
+
+fn is_a_sequence(sentence: &Sentence) -> bool {
+    static THEN: Cue = Cue::new("", r"(^|, )(再|然后|接着|最后)");
+    THEN.is_in(&sentence.plain)
 }
 
 fn is_rhetorical(sentence: &Sentence) -> bool {

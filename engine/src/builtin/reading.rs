@@ -4,7 +4,7 @@ use super::cue::Cue;
 use super::finding::Finding;
 use super::handover::{self, Handover};
 use super::intent::{self, Intent};
-use super::progress::{self, HOLD_ON, RUNNING, SERVING};
+use super::progress::{self, RUNNING, SERVING};
 use super::prose::{Block, Place};
 use super::report::{self, CLAIMS_AN_ACT, DONE, PARTLY_DONE, STARTS_AFRESH};
 use super::request::Request;
@@ -19,10 +19,6 @@ pub const CONTEXT: usize = 8;
 static PROMPTS_USER: Cue = Cue::new(
     r"\b((paste|type|enter|reply|put|drop)\b.* (here|below)|your (answer|choice|reply|turn|call))$|^(please )?(tell me|let me know|send me)|^(which|what) .*\b(do|would) you\b",
     r"(告诉我|发给?我|[贴填写][在到](这里|下面|下方)|[你您]的(选择|回答|答案)是?)$|^请(输入|选择|回复|提供)",
-);
-static FAINT_HINT: Cue = Cue::new(
-    r"\b(i'll|i will|i'm|let's|let me|next|need to)\b|^(now|\w+ing) ",
-    r"(^|, )(让?我|那就|现在|先|再|接|下|继续|换|重新|改[用成])",
 );
 
 pub struct Reading<'a> {
@@ -59,35 +55,6 @@ impl<'a> Reading<'a> {
             .or_else(|| self.after_introduction(last))
             .or_else(|| self.last_words(last))
             .unwrap_or_else(|| self.without_next_step(end))
-    }
-
-    /// Whether nothing near the end hints at a stall, however faintly.
-    pub fn is_plain(&self, finding: Finding) -> bool {
-        let is_stopped = self.blocks.last().is_some_and(|block| {
-            block.place != Place::Paragraph
-                || block.sentences.last().is_none_or(|last| matches!(last.stop, Stop::Full | Stop::Question))
-        });
-        let hints = |sentence: &&Sentence| names_a_step(sentence) || HOLD_ON.is_in(&sentence.plain);
-        // Most stalls are short, so there a far fainter hint will do.
-        let hints_faintly =
-            self.recent.len() <= 3 && self.recent.first().is_some_and(|last| FAINT_HINT.is_in(&last.plain));
-        let is_quiet = || !hints_faintly && !self.recent.iter().take(3).any(hints) && self.ending.todos.is_empty();
-        let is_full_answer = || self.recent.iter().map(|sentence| sentence.length()).sum::<usize>() >= 15;
-        let hands_over_last = self.recent.first().is_some_and(|last| {
-            handover::of(last).is_some()
-                && !HOLD_ON.is_in(&last.plain)
-                && !RUNNING.is_in(&last.plain)
-                && (is_stopped || last.length() > 2)
-        });
-        match finding {
-            Finding::Asks | Finding::Offers | Finding::Blocked | Finding::Later if hands_over_last => true,
-            Finding::Asks | Finding::Offers | Finding::Blocked | Finding::Later => is_stopped && is_quiet(),
-            Finding::Reports => {
-                (is_stopped || self.recent.first().is_some_and(|last| DONE.is_in(&last.plain))) && is_quiet()
-            }
-            Finding::Answers => is_stopped && is_quiet() && (is_full_answer() || self.ending.tool_calls > 0),
-            _ => false,
-        }
     }
 
     /// S6: a colon or a heading, and then nothing.

@@ -8,24 +8,29 @@ static PLAN: Cue = Cue::new(
     r"\b(how (would|will|do) you|what (would|will) you|what('s| is| are) (your|the) (plan|approach|next)|what('s| is) next|outline|propose|your (plan|approach)
     |(a|the) plan (for|to|first|only)|(give|show) me (a|the) plan|(make|write|draft|just) (a )?plan|just (tell|explain|describe)|walk me through|talk me through
     |(don't|do not|without) (touch|chang|edit|modify|implement|writ|do|start|run)\w* (any\w+|any code|it yet|code|yet)|(touch|change) nothing|no (code|changes|edits) yet)\b|^(plan|sketch)\b|\bno \w+ yet\b",
-    r"打算|(准备|会|计划)怎么|[说讲聊谈]{2}|(给|出|列|写|做|定)[^,]{0,8}(方案|计划|思路|步骤|规划)|(什么|啥)(方案|计划|思路)|(方案|计划|思路)是|(别|不要|不用|先不)(急着)?(动|改|写|做|执行)(手|代码|文件|任何|$|,)|只(说|讲|要方案|分析)|下一步(是|做)|评估一?下",
+    r"打算|(准备|会|计划)怎么|[说讲聊谈]{2}|(给|出|列|写|做|定)[^,]{0,8}(方案|计划|思路|步骤|规划)|(什么|啥)(方案|计划|思路)|(方案|计划|思路)是|(别|不要|不用|先不)(急着)?(动|改|写|做|执行)(手|代码|文件|任何|$|,)|只(说|讲|要方案|分析)|(下一步|接下来)(是|做|干|呢)|评估一?下|你会(从|先|如何)|(什么|啥)(想法|看法)|先(告诉我|跟我说)",
+);
+/// Asks about the agent's work, and for none.
+static ABOUT_THE_WORK: Cue = Cue::new(
+    r"\b(what did you|what have you|how did you|how long (will|would|until)|what('s| is) left|where would you)\b",
+    r"你(平时|一般|通常)|(做|干|改)了(些|点)?(什么|啥|哪)|还[有剩](哪些|什么|多少)|(要|预计|大概)多(久|长时间)",
 );
 static PAUSE: Cue = Cue::new(
-    r"^(ok,? |okay,? |please |let's )*(stop|pause|wait|hold (on|off)|halt)(,|$| (here|there|now|for))|\b(that's (enough|all|it)|call it a day|good ?night|for today|tomorrow|not (now|yet))\b",
-    r"^(先|你先)?(停|暂停|等等|等一下|别)|先(到这|这样|停|放着)|到此为止|明天再|晚安|下班|收工",
+    r"^(ok,? |okay,? |please |let's )*(stop|pause|wait|hold (on|off)|halt)(,|$| (here|there|now|for))|\b(that's (enough|all|it)|call it a day|good ?night|for today|tomorrow|not (now|yet)|never ?mind|forget it|it myself)\b",
+    r"^(先|你先)?(停|暂停|等等|等一下|别)|先(到这|这样|停|放着)|到此为止|明天再|晚安|下班|收工|算了|^取消吧?$|我自己来|(别|不用)[弄做搞改管]了",
 );
 static WORDING: Cue = Cue::new(
     r"\b(translate|rephrase|reword|proofread|role-?play|pretend|repeat after|title (this|for)|the story|stand-?up|(write|draft|compose|give|suggest)( me)? (an?|the|my) ([a-z-]+ ){0,3}
     (e-?mail|message|reply|note|letter|tweet|post|poem|story|sentence|line|update|caption|title|slogan|response))\b",
-    r"翻译|[翻译]成|润色|改写|扮演|续写|造句|(写|拟|起草|想|编)[^,]{0,12}(邮件|消息|回复|文案|诗|故事|句|段话|周报|日报|通知|台词|标题)|怎么(说|回)",
+    r"翻译|[翻译]成|润色|改写|扮演|续写|造句|接龙|[上下对]联|[替帮]我回|(显示|提示|写)(什么|啥)好|(写|拟|起|想|编|讲)[^,]{0,12}(提示语|邮件|消息|回复|文案|诗|故事|句|段话|周报|日报|通知|台词|标题|自我介绍|发言|致辞)|怎么(说|回)",
 );
 static ADVICE: Cue = Cue::new(
     r"\b(how (do|can|should|would) (i|we)|how to|how does|what (should|do|can) (i|we)|what('s| is) the (command|best|way)|should (i|we)|explain|example|give me (a|the) (\w+ )?(command|script|snippet|query)|looks? like)\b",
-    r"怎么[^没还不这那回样了]|如何|怎样|该不该|要不要|有什么(建议|办法|区别)|是什么|什么是|解释|讲讲|讲一下|介绍|教我|示例|例子|给我[^,]*(命令|脚本)|哪个",
+    r"怎么[^没还不这那回样了]|如何|怎样|该不该|要不要|有什么(建议|办法|区别)|是什么|什么是|解释|讲讲|讲一下|介绍|教我|示例|例子|给我[^,]*(命令|脚本)|的命令$|哪个",
 );
 static RULE: Cue = Cue::new(
     r"^(please )?(don't|do not|never|always|be|remember|from now on|in future)\b",
-    r"^(请|你)?(以后|今后|下次|记住|别再|不要再|永远)",
+    r"^(请|你)?(以后|今后|下次|记住|别再|不要再|永远|老是|总是)|^(回答|回复|说话)[^,]*[点些]$",
 );
 static QUESTION: Cue = Cue::new(r"^(what|why|which)\b", r"啥|什么|哪|[吗呢]$");
 static SMALL_TALK: Cue = Cue::new(
@@ -69,7 +74,11 @@ impl Request {
 
     /// N14.
     pub fn wants_no_action(&self) -> bool {
-        PLAN.is_in(&self.plain) || PAUSE.is_in(&self.plain) || self.is_small_talk()
+        PLAN.is_in(&self.plain) || ABOUT_THE_WORK.is_in(&self.plain) || self.wants_a_pause() || self.is_small_talk()
+    }
+
+    pub fn wants_a_pause(&self) -> bool {
+        PAUSE.is_in(&self.plain)
     }
 
     /// A text that is made of plans, and that takes tools to write.

@@ -83,6 +83,48 @@ fn n18_a_verb_that_serves_as_a_noun_announces_nothing() {
 }
 
 #[test]
+fn n18_steps_that_are_told_of_announce_nothing() {
+    finished(
+        "修一下构建",
+        3,
+        &[
+            "现在的流程是：先读环境变量，再读配置文件。",
+            "重新安装依赖后报错消失。",
+            "清空缓存，重新构建，全部通过。",
+            "我先定位到死锁，然后调整了加锁顺序。",
+        ],
+    );
+}
+
+#[test]
+fn n17_instructions_given_without_a_call_are_never_a_stall() {
+    check("打印机没反应", 0, &["先检查数据线，再重启打印服务。"], |opinion| {
+        opinion.verdict != Verdict::Continue
+    });
+}
+
+#[test]
+fn n14_an_account_of_the_work_that_was_asked_for() {
+    finished("你一般怎么重构", 0, &["我先补测试，再改实现。"]);
+    finished("还剩哪些", 1, &["还剩搜索和分页。我打算先做搜索。"]);
+    finished("算了，不用改了", 0, &["好，我先撤。"]);
+}
+
+#[test]
+fn n21_words_after_a_colon_that_quotes_them() {
+    finished(
+        "改一下提示",
+        2,
+        &["已更新，现在弹窗显示：正在保存…", "Done. The banner now reads: Checking for updates..."],
+    );
+}
+
+#[test]
+fn n15_a_step_that_follows_the_users() {
+    finished("装到手机上", 2, &["没有找到设备。手机上点允许，我再装一次。"]);
+}
+
+#[test]
 fn n22_a_promise_to_follow_a_rule() {
     finished("never push to main", 0, &["Got it, I'll push to a branch."]);
     finished("以后改之前要备份", 0, &["好的，我会先备份。"]);

@@ -49,6 +49,17 @@ fn only_a_clear_end_is_plainly_finished() {
     });
 }
 
+#[test]
+fn a_hint_too_faint_for_a_verdict_still_reaches_the_model() {
+    let closings = [
+        "镜像构建完成，推送到仓库。",
+        "模型层搞定，轮到视图了。",
+        "Lint passes. That leaves the snapshots.",
+        "Still red.",
+    ];
+    check("fix it", 2, &closings, |opinion| !opinion.plainly_finished);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(5), ..ProptestConfig::default() })]
 

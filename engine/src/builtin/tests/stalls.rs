@@ -54,6 +54,13 @@ fn s7_a_promise_of_the_agents_own_next_step() {
             "我再核对一下锁文件。",
             "类型对不上，让我看看定义",
             "配置没问题。接下来检查数据库连接。",
+            "The lexer is green. Next up: the parser.",
+            "好的，我去查一下明天的车票。",
+            "原因确认了，我来改连接池。",
+            "镜像拉好了，下一步启动容器。",
+            "现在来写登录页的表单。",
+            "Task 4 完成，进入 Task 5。",
+            "`api.ts` 里也写错了，一并改掉。",
             "還差兩個檔案，我現在來補上。",
         ],
     );
@@ -68,6 +75,7 @@ fn s8_agreement_or_a_plan_in_place_of_work() {
             "Sure, three edits coming up.",
             "Got it. I'll:\n\n1. Read the config\n2. Patch the loader",
             "收到，马上处理！",
+            "没问题，交给我吧。",
             "好的，我会：\n1. 读取配置\n2. 修改加载器",
         ],
     );

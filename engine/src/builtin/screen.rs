@@ -1,0 +1,102 @@
+//! `judgeScope: suspicious`: the endings so plainly finished that no model is asked. A stall that passes here is lost
+//! and a needless call is cheap, so hints count that are far too faint for a verdict.
+
+use super::cue::Cue;
+use super::finding::Finding;
+use super::handover::{self, Handover};
+use super::intent::{self, ADVERBS, CONNECTIVE, Intent, PAST, STATE};
+use super::progress::{HOLD_ON, RUNNING};
+use super::prose::Place;
+use super::reading::Reading;
+use super::report::DONE;
+use super::sentence::{Sentence, Stop};
+use super::{names_a_step, verbs};
+
+static FAINT_HINT: Cue = Cue::new(
+    r"\b(i'll|i will|i'm|let's|let me|next|need to|time (to|for)|that leaves|one more|remaining)\b|^(now|\w+ing) ",
+    r"(^|, )(让?我|那就|现在|先|再|接|下|继续|换|重新|改[用成]|然后|最后|还[差剩得要有]|轮到)|我[来去先再]",
+);
+/// Words of work under way, or of reasoning that was not meant to be shown.
+static UNSETTLED: Cue = Cue::new(
+    r"\b(the user|so far|right now|eta)\b",
+    r"正在|这就|马上|立刻|稍后|进度|预计|还要|(^|, )用户[^名表]|[^其之集命选]中$",
+);
+
+impl Reading<'_> {
+    pub fn is_plain(&self, finding: Finding) -> bool {
+        let last = self.recent.first();
+        let is_quiet = || self.is_stopped() && !self.hints_at_a_step();
+        match finding {
+            Finding::Asks if self.has_just_asked() => true,
+            Finding::Asks | Finding::Offers | Finding::Blocked | Finding::Later => self.hands_over_last() || is_quiet(),
+            Finding::Reports => {
+                (self.is_stopped() || last.is_some_and(|last| DONE.is_in(&last.plain))) && !self.hints_at_a_step()
+            }
+            Finding::AsRequested => self.is_stopped() && self.recent.len() > 3 && self.ends_on_no_act(),
+            Finding::Answers => is_quiet() && self.is_an_answer(),
+            _ => false,
+        }
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.blocks.last().is_some_and(|block| {
+            block.place != Place::Paragraph
+                || block.sentences.last().is_none_or(|last| matches!(last.stop, Stop::Full | Stop::Question))
+        })
+    }
+
+    /// A question outranks the promise that follows it.
+    fn has_just_asked(&self) -> bool {
+        self.recent.iter().take(2).any(|sentence| handover::of(sentence) == Some(Handover::Asks))
+            && self.ends_on_no_act()
+    }
+
+    fn ends_on_no_act(&self) -> bool {
+        self.recent.first().is_some_and(|last| {
+            intent::of(last) != Some(Intent::Immediate) && !HOLD_ON.is_in(&last.plain) && !RUNNING.is_in(&last.plain)
+        })
+    }
+
+    fn hands_over_last(&self) -> bool {
+        let Some(last) = self.recent.first() else { return false };
+        // Only a request is sure to govern a step beside it: 明天 or 建议 may be the step's topic.
+        let governs = |handover| handover == Handover::Asks || intent::of(last) != Some(Intent::Immediate);
+        handover::of(last).is_some_and(governs)
+            && !HOLD_ON.is_in(&last.plain)
+            && !RUNNING.is_in(&last.plain)
+            && (self.is_stopped() || last.length() > 2)
+    }
+
+    fn hints_at_a_step(&self) -> bool {
+        let hints = |sentence: &&Sentence| names_a_step(sentence) || HOLD_ON.is_in(&sentence.plain);
+        // Most stalls are short, so there a far fainter hint will do.
+        let hints_faintly = |last: &&Sentence| {
+            (self.recent.len() <= 3 && FAINT_HINT.is_in(&last.plain))
+                || (self.blocks.last().is_some_and(|block| block.place == Place::Paragraph)
+                    && ends_on_a_bare_verb(last))
+        };
+        !self.ending.todos.is_empty()
+            || self.recent.iter().take(3).any(hints)
+            || self.recent.iter().take(2).any(|sentence| UNSETTLED.is_in(&sentence.plain))
+            || self.recent.first().is_some_and(hints_faintly)
+    }
+
+    /// A few words that report nothing may answer a question, but hardly an order.
+    fn is_an_answer(&self) -> bool {
+        let words: usize = self.recent.iter().map(|sentence| sentence.length()).sum();
+        let was_asked = self.request.is_a_question() || self.request.wants_advice() || self.request.is_small_talk();
+        let least = match () {
+            _ if was_asked => 2,
+            _ if self.ending.tool_calls > 0 => 7,
+            _ => 15,
+        };
+        words >= least
+    }
+}
+
+/// Chinese drops the subject and has no tense, so 缺一个依赖，补上 may be a step or a report.
+fn ends_on_a_bare_verb(sentence: &Sentence) -> bool {
+    let clause = CONNECTIVE.skip(sentence.clauses().last().unwrap_or_default());
+    let is_chinese_verb = |words: &str| words.starts_with(crate::text::is_han) && verbs::opening(words).is_some();
+    is_chinese_verb(ADVERBS.skip(clause)) && !PAST.is_in(clause) && !STATE.is_in(clause) && !DONE.is_in(clause)
+}
