@@ -28,6 +28,16 @@ pub fn focus(id: &str) {
     }
 }
 
+/// Gives the keyboard's focus back after the next redraw, if that moves its element and so takes it away.
+pub fn keep_focus() {
+    let Ok(Some(focused)) = document().query_selector(":focus-visible") else { return };
+    request_animation_frame(move || {
+        if matches!(document().query_selector(":focus"), Ok(None)) && document().has_focus() == Ok(true) {
+            let _ = focused.unchecked_into::<HtmlElement>().focus();
+        }
+    });
+}
+
 /// Whether the text reached the clipboard, which a page served over plain HTTP to another machine does not have.
 pub async fn copy(text: &str) -> bool {
     window().is_secure_context() && JsFuture::from(window().navigator().clipboard().write_text(text)).await.is_ok()

@@ -15,6 +15,7 @@ use leptos_router::hooks::{use_location, use_navigate};
 
 pub use filter::Filter;
 
+use crate::browser;
 use crate::handle::{Answer, PAGE_ROWS, Page, PanelError, Query, Row};
 use crate::panel::Panel;
 use crate::ui::{self, Choice, OnText, dynamic};
@@ -102,7 +103,13 @@ fn filters(panel: Panel, filter: Memo<Filter>) -> AnyView {
 
 /// Keyed by id, so that a row keeps its focus and what is unfolded while others arrive.
 fn rows(panel: Panel) -> AnyView {
-    let all = move || panel.verdicts.value.read().as_ref().map(|page| page.rows.clone()).unwrap_or_default();
+    let all = move || {
+        // A row that stops waiting moves down the list.
+        if cfg!(feature = "hydrate") {
+            browser::keep_focus();
+        }
+        panel.verdicts.value.read().as_ref().map(|page| page.rows.clone()).unwrap_or_default()
+    };
     let one = move |first: Row| {
         row::row(Memo::new(move |last: Option<&Row>| {
             let page = panel.verdicts.value.read();
