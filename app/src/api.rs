@@ -16,6 +16,8 @@ impl FromServerFnError for PanelError {
     fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
         match error {
             ServerFnErrorErr::Args(detail) | ServerFnErrorErr::MissingArg(detail) => Self::BadRequest(detail),
+            // On the server it is the request that is deserialised; in the browser, the answer.
+            ServerFnErrorErr::Deserialization(detail) if cfg!(feature = "ssr") => Self::BadRequest(detail),
             other => Self::Unreachable(other.to_string()),
         }
     }
