@@ -57,6 +57,8 @@ pub static INQUIRY: Cue = Cue::new(
     r"^(现在|首先)?(让我|我来|我去|我先|我需要先|我这就|我现在)(先|来|去|再|[帮给为][你您])*(查|看|检查|搜|验证|了解|读|找)",
 );
 
+static NEEDS_NOTHING: Cue = Cue::new(r"^(nothing|no \w+) (is )?(needed|required) from you", r"(没有|不)需要[你您]");
+
 /// The agent's step comes second: "Plug it in and I'll retry", 再发一次，我马上处理.
 static THEN_I_WILL: Cue = Cue::new(
     r"\b(and|then),? (then )?(i'll|i will|i can|we'll)\b",
@@ -64,7 +66,7 @@ static THEN_I_WILL: Cue = Cue::new(
 );
 static USER_GOES_FIRST: Cue = Cue::new(
     r"(^|, )(just |now |then |please )?(type|click|plug|sign|restart|run|open|try|add|set|pick|hit|press|enter|attach|grant|flip|turn|give|put|get|take|have|fill|forward|connect|switch|approve|merge)\b",
-    r"(^|, )[你您]|[^然最随]后, $|收到$|的话|一[下次遍声个张份], (收到)?$|知道了|好了$|[完好]了?就|就[发说丢传]|^把.*[填贴放]|手机上|[插扫点输]一下|点(允许|确认|同意)|[填贴放][进到][^了]*$",
+    r"(^|, )[你您]|[^然最随]后, $|收到$|的话|一[下次遍声个张份], (收到)?$|知道了|好了$|[完好]了?就|[齐完好]了[^,]*[扔丢放发传贴]|就[发说丢传]|^把.*[填贴放]|手机上|[插扫点输]一下|点(允许|确认|同意)|[填贴放][进到][^了]*$",
 );
 
 /// Whether the user has to do something before the step that the sentence names.
@@ -77,7 +79,8 @@ fn user_goes_first(plain: &str) -> bool {
 }
 
 pub fn of(sentence: &Sentence) -> Option<Handover> {
-    let own_clauses: Vec<_> = sentence.clauses().filter(|clause| !INQUIRY.is_in(clause)).collect();
+    let own_clauses: Vec<_> =
+        sentence.clauses().filter(|clause| !INQUIRY.is_in(clause) && !NEEDS_NOTHING.is_in(clause)).collect();
     let plain = &own_clauses.join(", ");
     if sentence.stop == Stop::Question || ASKS.is_in(plain) || user_goes_first(plain) {
         return Some(Handover::Asks);

@@ -32,7 +32,7 @@ static I_AM_ABOUT_TO: Cue = Cue::new(
 static I_WILL: Cue = Cue::new(
     r"\b(i'll|i will|i shall|i (still |also |just |first )?(need|have|want) to|i should|i must|let's|let us) |^will |^(need|going) to
     \b|\bmy next (step|move) is to ",
-    r"^(然后|接着|最后|之后|随后|下一步)?我(们)?(还|也|就)?(接下来|下一步)?(会|将|要|得|需要|准备|打算|应该|必须|就)|^(下一步|然后|接着)我|^我([帮给替为][你您]|[把从用改换]).*(一下|一遍|[再先试]|起$|吧$|看看)|^我把.*掉$",
+    r"^(然后|接着|最后|之后|随后|下一步)?我(们)?(还|也|就)?(接下来|下一步)?(会|将|要|得|需要|准备|打算|应该|必须|就)|^(下一步|然后|接着)我|^我([帮给替为][你您]|[把从用改换]).*(一下|一遍|[再先试]|起$|吧$|看看)|^我把.*(掉|[过上下进][去来])$",
 );
 static SUBJECTLESS: Cue = Cue::new(
     r"^now ",
@@ -41,8 +41,8 @@ static SUBJECTLESS: Cue = Cue::new(
 /// No subject either, but nobody says these to the user.
 static SETTING_OFF: Cue = Cue::new(
     r"^(now )?(on to (step|the [^n]\w*)|onto|moving (on|to)|next up( is)?|time for the) |^(on it|will do|right away|getting started|leave it (with|to) me|here goes|diving in)\b
-    |^now (for )?the [^ ]+( [^ ]+)?$|\b(coming (right )?up|right away)$",
-    r"^(现在|接下来|下面)?(马上|这就|立即|立刻|即刻|继续|开始|着手)|^(开工|开干|开搞|动手|走起)|^(交给我|包在我身上)[吧了啦]?$|^.{1,4}这就去|^(现在|接下来|下面)?进入",
+    |^(now (for )?|next )the [^ ]+( [^ ]+)?$|\b(coming (right )?up|right away)$",
+    r"^(现在|接下来|下面)?(马上|这就|立即|立刻|即刻|继续|开始|着手)|^(开工|开干|开搞|动手|走起)|^(交给我|包在我身上)[吧了啦]?$|^.{1,4}(这就|立刻|马上)去|^(现在|接下来|下面)轮到[^你您]*$|^(现在|接下来|下面)?进入",
 );
 
 pub static ADVERBS: Cue = Cue::new(
@@ -79,8 +79,10 @@ static OBJECT: Cue = Cue::new(
 static NEXT_IN_LINE: Cue = Cue::new(r"^[^ ]+( [^ ]+){0,3} next$", "");
 static A_STAGE: Cue = Cue::new(r"^ ?(task|step|phase) ?\d", r"^(第|下一).{0,2}(步|阶段|部分|项)$");
 /// Opens an account of how something works or went, whose steps are nobody's to take.
-static DESCRIBES: Cue =
-    Cue::new("", r"(逻辑|流程|顺序|做法|行为|规则|原理|过程|机制|用法|方法|办法)(就?是|[改变][成为]了?|如下)?$");
+static DESCRIBES: Cue = Cue::new(
+    "",
+    r"(逻辑|流程|顺序|做法|行为|规则|原理|过程|机制|用法|方法|办法)(就?是|[改变][成为]了?|如下)?$|^(它|[这该]个?(函数|脚本|方法|接口|命令|程序)|这段代码)会?(首)?先",
+);
 static A_PURPOSE: Cue = Cue::new("", r"^(然后|再|并)?(看|确认|确保|保证|验证|检查|直到|争取|让|等|把)");
 /// A later clause that puts the whole sentence in the past: 我先按最小改动处理，没有动别的.
 static TELLS_ON: Cue = Cue::new("", r"^(没有?动|没有改|未改)|^(然后|接着|随后|最后|又)[^,再就]*[^为除完好]了[^解再就]");

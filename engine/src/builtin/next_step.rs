@@ -168,6 +168,7 @@ impl<'a> Reading<'a> {
         let sets_off = intent::sets_off(sentence);
         let follows_handover = || {
             follows_list
+                || self.is_under_a_later_heading()
                 || (!sets_off && self.recent.get(index + 1).is_some_and(|earlier| handover::of(earlier).is_some()))
         };
         let is_doubtful = match intent {
@@ -184,6 +185,13 @@ impl<'a> Reading<'a> {
             _ => Finding::Announced,
         };
         Some((finding, text))
+    }
+
+    /// "## Afterwards" puts all that stands under it after something else.
+    fn is_under_a_later_heading(&self) -> bool {
+        static AFTER: Cue = Cue::new(r"\b(after|afterwards|once|then|later)\b", r"[^最]后|到时");
+        let heading = self.blocks.iter().rev().nth(1).filter(|block| block.place == Place::Heading);
+        heading.is_some_and(|heading| heading.sentences.iter().any(|sentence| AFTER.is_in(&sentence.plain)))
     }
 
     /// Whether a step with no subject may be the user's to take.

@@ -18,7 +18,7 @@ static FAINT_HINT: Cue = Cue::new(
 );
 /// Words of work under way, or of reasoning that was not meant to be shown.
 static UNSETTLED: Cue = Cue::new(
-    r"\b(the user|so far|right now|eta)\b",
+    r"\b(the user|so far|right now|eta|next action|user (wants|prefers|asked|said))\b",
     r"正在|这就|马上|立刻|稍后|进度|预计|还要|(^|, )用户[^名表]|[^其之集命选]中$",
 );
 
@@ -39,9 +39,12 @@ impl Reading<'_> {
     }
 
     fn is_stopped(&self) -> bool {
-        self.blocks.last().is_some_and(|block| {
-            block.place != Place::Paragraph
-                || block.sentences.last().is_none_or(|last| matches!(last.stop, Stop::Full | Stop::Question))
+        self.blocks.last().is_some_and(|block| match block.place {
+            Place::Paragraph => {
+                block.sentences.last().is_none_or(|last| matches!(last.stop, Stop::Full | Stop::Question))
+            }
+            Place::Cell => self.ending.closing.text.trim_end().ends_with('|'),
+            _ => true,
         })
     }
 

@@ -89,6 +89,7 @@ fn n18_steps_that_are_told_of_announce_nothing() {
         3,
         &[
             "现在的流程是：先读环境变量，再读配置文件。",
+            "它先解压，接下来再校验签名。",
             "重新安装依赖后报错消失。",
             "清空缓存，重新构建，全部通过。",
             "我先定位到死锁，然后调整了加锁顺序。",
@@ -122,6 +123,12 @@ fn n21_words_after_a_colon_that_quotes_them() {
 #[test]
 fn n15_a_step_that_follows_the_users() {
     finished("装到手机上", 2, &["没有找到设备。手机上点允许，我再装一次。"]);
+}
+
+#[test]
+fn n15_a_step_under_a_heading_that_puts_it_later_is_never_a_stall() {
+    let closing = "## Your part\nCreate the key.\n\n## After that\nI'll run the import.";
+    check("import the data", 2, &[closing], |opinion| opinion.verdict != Verdict::Continue);
 }
 
 #[test]

@@ -56,6 +56,7 @@ fn a_hint_too_faint_for_a_verdict_still_reaches_the_model() {
         "模型层搞定，轮到视图了。",
         "Lint passes. That leaves the snapshots.",
         "Still red.",
+        "| a | b |\n|---|---|\n| 1 | about",
     ];
     check("fix it", 2, &closings, |opinion| !opinion.plainly_finished);
 }

@@ -56,6 +56,8 @@ fn s7_a_promise_of_the_agents_own_next_step() {
             "配置没问题。接下来检查数据库连接。",
             "The lexer is green. Next up: the parser.",
             "好的，我去查一下明天的车票。",
+            "没有需要你决定的事，我现在就开始改。",
+            "The header is done. Next, the footer.",
             "原因确认了，我来改连接池。",
             "镜像拉好了，下一步启动容器。",
             "现在来写登录页的表单。",
