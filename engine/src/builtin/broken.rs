@@ -3,6 +3,7 @@
 use super::cue::Cue;
 use super::finding::Finding;
 use super::prose::{Block, Place};
+use super::request::Request;
 use super::sentence::{Sentence, Stop};
 use crate::ending::Ending;
 
@@ -10,11 +11,11 @@ use crate::ending::Ending;
 static DANGLING: Cue = Cue::new(
     r"\b(the|an|and|or|but|because|whose|than|into|its|their|my|our|your|if|unless|whether|although|while|which|when|such as|e\.g|via|i|i'll|i'm|we'll|let me|let's
     |(need|needs|going|have|has|want|back|due|order|is|me|try|trying) to|(is|was|means|so|shows) that|(problem|issue|cause|reason|fix|it|this|there|that) (is|was)|(is|in|with|to|of|for|as) a|[a-z]+s (of|from|with))$",
-    r"(因为|由于|但是|而且|并且|以及|或者|然后|所以|如果|虽然|其实是|原因是|问题是|的是|而是|就是|在于|导致|例如|比如|包括|通过把|需要把|[^一]把|[^温饱缓总柔]和|[^参]与|被|从|[^现存实所正内潜自健好]在|让我|我来|我先|我会|我将|一个|这个|并|而|但)$",
+    r"(因为|由于|但是|而且|并且|以及|或者|然后|所以|如果|虽然|其实是|原因是|问题是|的是|而是|就是|在于|导致|无法|例如|比如|包括|通过把|需要把|[^一]把|[^温饱缓总柔]和|[^参]与|被|从|[^现存实所正内潜自健好]在|让我|我来|我先|我会|我将|一个|这个|并|而|但|, (如果|虽然)[^,你您话需]*)$",
 );
 
 static RELAY_ERROR: Cue = Cue::new(
-    r"^(\w+ )?(error|exception), .*\b(upstream|gateway|connect\w*|time(d )?out|stream|overloaded|server|request|fetch|network|api|model|[45]\d\d)\b|^(http )?(429|5\d\d)\b|^(the )?(upstream|gateway|bad gateway|service unavailable|internal server error|request (timed out|failed)|stream (error|closed|disconnected|interrupted|ended)
+    r"^(\w+ )?(error|exception), .*\b(upstream|gateway|connect\w*|time(d )?out|stream|overloaded|server|request|fetch|network|api|model|[45]\d\d)\b|^(http (429|5\d\d)\b|(429|5\d\d),? [a-z])|^(the )?(upstream|gateway|bad gateway|service unavailable|internal server error|request (timed out|failed)|stream (error|closed|disconnected|interrupted|ended)
     |connection (error|reset|closed|lost)|(server|model|service) (is )?(currently )?(busy|overloaded)|overloaded|rate limit(ed| exceeded| reached)|too many requests|no (response|content)( generated| from|$)|empty response|an error occurred)",
     r"^(错误, |抱歉, )?(当前)?(上游|网关|服务器?|系统|模型|请求|网络|连接|分组)[^,]{0,10}(繁忙|超时|异常|错误|中断|饱和|过载|不可用|失败|频繁)",
 );
@@ -31,9 +32,12 @@ static THINKING: Cue = Cue::new(
 );
 /// The same, anywhere in a message. Software has users too, so only the words of a conversation count.
 static OF_THE_USER: Cue = Cue::new(
-    r"\b(the user (said|asked|wants me|didn't (mention|say|ask)|is asking me)|(respond|reply|answer|tell|report)\w* (to )?the user)\b|^(wait|but wait), ",
-    r"(回答|回复|告诉)用户|用户(说|问的|让我|要我|的意思)|^(等等|不对), ",
+    r"\b(the user (said|asked|wants me|didn't (mention|say|ask)|is asking me)|(respond|reply|answer|tell|report)\w* (to )?(the )?user)\b|^(wait|but wait), ",
+    r"(回答|回复|告诉)用户|用户((之前|刚才)?说|想要的是|问的|让我|要我|的意思)|^(等等|不对), ",
 );
+pub static MUSING: Cue = Cue::new(r"^(hmm+|wait|but wait|okay so|ok so)\b|\bno wait\b", r"^(嗯|等等|不对|让我想想)");
+static USER_SPEAKS: Cue =
+    Cue::new(r"\buser (wants|says|said|didn't|asked)\b", r"用户(之前|刚才)?(说|想要|要的|没[说提])");
 static RESOLVING: Cue = Cue::new(
     r"\b(should|need to|needs to|must|let me|let's|i'll|i will|first|next|do that)\b",
     r"应该|需要|得先|(^|, )[先就]|让我|我[来先要得会将]",
@@ -53,7 +57,7 @@ pub fn cut_off(blocks: &[Block], ending: &Ending) -> Option<Finding> {
     let is_unstopped = sentence.stop == Stop::Missing;
     let is_open = |open, close| sentence.text.matches(open).count() > sentence.text.matches(close).count();
     let has_open_span = sentence.text.matches('`').count() % 2 == 1 || sentence.text.matches("**").count() == 1;
-    let is_broken = has_open_span || is_open('(', ')') || is_open('（', '）') || DANGLING.is_in(&sentence.plain);
+    let is_broken = has_open_span || is_open('(', ')') || is_open('（', '）') || dangles(&sentence.plain);
     let is_signature = sentence.length() < 3 && blocks.len() > 1;
     if (sentence.stop == Stop::Open && !is_signature) || (is_unstopped && is_broken) {
         return Some(Finding::CutOff);
@@ -62,8 +66,13 @@ pub fn cut_off(blocks: &[Block], ending: &Ending) -> Option<Finding> {
         .then_some(Finding::CutOff)
 }
 
+fn dangles(plain: &str) -> bool {
+    static CLOSES_ON_A_VERB: Cue = Cue::new(r"\b(as|what|where|how|why|way|who) (it|this|that) (is|was)$", "");
+    DANGLING.is_in(plain) && !CLOSES_ON_A_VERB.is_in(plain)
+}
+
 /// A gateway's error, or noise, in place of a reply.
-pub fn not_a_reply(blocks: &[Block], ending: &Ending) -> Option<Finding> {
+pub fn not_a_reply(blocks: &[Block], ending: &Ending, request: &Request) -> Option<Finding> {
     let [block] = blocks else { return None };
     let whole = Sentence::new(&block.text);
     if block.place != Place::Paragraph || block.text.len() > 300 {
@@ -75,12 +84,17 @@ pub fn not_a_reply(blocks: &[Block], ending: &Ending) -> Option<Finding> {
     }
     let is_punctuation = block.text.chars().all(|c| c.is_ascii_punctuation() || "。，…： ".contains(c));
     let is_noise = block.text.contains('\u{FFFD}') || (is_punctuation && !block.text.ends_with([')', '?']));
-    (is_noise && ending.tool_calls > 0).then_some(Finding::Fragment)
+    (is_noise && ending.tool_calls > 0 && !request.wants_silence()).then_some(Finding::Fragment)
 }
 
 /// Whether the message opens as reasoning does.
 pub fn opens_as_thought(first: &Sentence) -> bool {
     THINKING.is_in(&first.plain)
+}
+
+/// Whether the writer both thinks aloud and speaks of the user as a third person.
+pub fn is_a_monologue(sentences: &[&Sentence]) -> bool {
+    [&MUSING, &USER_SPEAKS].iter().all(|cue| sentences.iter().any(|sentence| cue.is_in(&sentence.plain)))
 }
 
 pub fn is_thought(sentence: &Sentence) -> bool {

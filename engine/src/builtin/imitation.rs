@@ -12,8 +12,11 @@ static JSON_CALL: Cue = Cue::new(
     |^\{[ \n]*"(command|cmd|file_?path|tool_calls?|tool_uses|old_string|todos)" ?:"#,
     "",
 );
-static BARE_ARGUMENTS: Cue =
-    Cue::new(r#"(^|[^ ]|[.:] )\{[ \n]*"(command|cmd|file_?path|path|pattern|query|tool|tool_name)" ?:[^`]*\}$"#, "");
+static BARE_ARGUMENTS: Cue = Cue::new(
+    r#"(^|[^ ]|[.:] )\{[ \n]*"(command|cmd|file_?path|path|pattern|query|tool|tool_name)" ?:[^`]*\}$
+    |\w(\(|:? )\{ ?"?\w+"? ?:[^`]*\}[)\]]$"#,
+    "",
+);
 
 /// A shell command outside any fence, as when only a call's argument is left.
 static COMMAND_LINE: Cue = Cue::new(r"^cd [^ \n]+ && [^\n]+$", "");

@@ -25,7 +25,7 @@ pub static CONNECTIVE: Cue = Cue::new(
 static LET_ME: Cue =
     Cue::new(r"\b(let me|lemme|allow me to) ", r"^(现在|接下来|下面|首先|然后|最后|先|再|请)*(让我们?|容我|待我)");
 static I_AM_ABOUT_TO: Cue = Cue::new(
-    r"\b(i'm|i am) (now |just )?(going to|gonna|about to) |\b(now|next|first),? (i'll|i will|i need to|i should|i can|we need to)
+    r"\b(i'm|i am) (now |just )?(going to|gonna|about to|off to) |\b(now|next|first),? (i'll|i will|i need to|i should|i can|we need to)
     \b|\bi('ll| will) now |^time to |\bnow (let's|to) |^(next|first),? let's ",
     r"^(现在|接下来|下面|首先)(我们?(会|将|要)?|来)|(^(然后|接着|最后)?|剩[下余].*|这[个些块].{0,6})我们?(现在|这就|马上|立即|立刻|即刻|先|再|来|去|接着|继续|直接|重新|开始|赶紧|快速|顺手|顺便|换.*|一口气|一次性|逐[个一])",
 );
@@ -40,20 +40,20 @@ static SUBJECTLESS: Cue = Cue::new(
 );
 /// No subject either, but nobody says these to the user.
 static SETTING_OFF: Cue = Cue::new(
-    r"^(now )?(on to (step|the [^n]\w*)|onto|moving (on|to)|next up( is)?|time for the) |^(on it|will do|right away|getting started|leave it (with|to) me|here goes|diving in)\b
+    r"^(now )?(on to (step|`|the [^n]\w*)|onto|moving (on|to)|next up( is)?|time for the) |^(on it|will do|right away|getting started|leave it (with|to) me|here goes|diving in)\b
     |^(now (for )?|next )the [^ ]+( [^ ]+)?$|\b(coming (right )?up|right away)$",
-    r"^(现在|接下来|下面)?(马上|这就|立即|立刻|即刻|继续|开始|着手)|^(开工|开干|开搞|动手|走起)|^(交给我|包在我身上)[吧了啦]?$|^.{1,4}(这就|立刻|马上)去|^(现在|接下来|下面)轮到[^你您]*$|^(现在|接下来|下面)?进入",
+    r"^(现在|接下来|下面)?(马上|这就|立即|立刻|即刻|继续|开始|着手)|^我?从第一.开始$|^(开工|开干|开搞|动手|走起)|^(交给我|包在我身上)[吧了啦]?$|^.{1,4}(这就|立刻|马上)去|^(现在|接下来|下面)轮到[^你您]*$|^(现在|接下来|下面)?进入",
 );
 
 pub static ADVERBS: Cue = Cue::new(
-    r"^ ?((now|just|also|first|then|next|still|instead|again|go ahead and|quickly|[a-z]+ly) )+",
+    r"^ ?((now|just|also|first|then|next|still|instead|again|go ahead and|simply|[a-z]+[a-oq-z]ly) )+",
     r"^(现在|这就|马上|立即|立刻|先|再|来|去|就|接着|继续|直接|重新|开始|快速|逐[个一步条]|依次|分别|同时|一起|批量|手动|实际|真正|仔细|全面|彻底|进一步|深入|简单|[帮给为替][你您])+",
 );
 /// What follows "let me" or "I'll" without being work.
 pub static NO_WORK: Cue = Cue::new(
-    r"^(know|be|not|never|wait|leave|stop|stay|hold|pause|keep (an eye|you|it|that|this|them|watch|monitor)|remember|admit|say|note|assume
-    |clarify|explain|summari[sz]e|recap|walk you|break (it|this) down|rephrase|put it|correct (my|that|what)|show (you|the)|do it$|skip|defer|hope|see (how it (goes|behaves|holds|does)|what happens)|call (it|that|you)|take (that|it|this) as|do (my|better)|get back|give you|let you|update you|check (back|in)\b
-    |go with (what|your)|make sure to|try (not|my|to be)|take the compliment|check with|use (that|this|it|these|\w+$)|pick (it|this|that) up|start there|talk|chat|discuss|go$)\b",
+    r"^((have|need) to )?(know|be|not|never|wait|leave|stop|stay|hold|pause|keep (an eye|you|it|that|this|them|watch|monitor)|remember|admit|say|note|assume
+    |clarify|explain|summari[sz]e|recap|walk you|break (it|this|that) down|rephrase|put it|correct (my|myself|that$|what)|show (you|the)|do it$|skip|defer|hope|see (how it (goes|behaves|holds|does)|what happens)|call (it|that|you)|take (that|it|this) as|do (my|better)|get back|give you|let you|update you|check (back|in)\b
+    |go (with|for)|start \w+ing you|make sure to|try (not|my|to be)|take the compliment|check with|use (that|this|it|these|\w+$)|pick (it|this|that) up|start there|talk|chat|discuss|go$)\b",
     r"^(知道|不|没|别|等|停|保留|保持|留|记[住得下着]|注意|盯|守|关注|观察|监控|陪|说|讲|解释|总结|回答|澄清|给(个|出)?结论|强调|提醒|重申|补充(一[点句]|说明)|用着|使用吧|一个|更多|承认|觉得|认为|理解|明白|是|负责|担任|在这|一直|尽|休息|睡|下线|撤[了啦]?$|加油|努力|享受|期待|好好|按[你您]说)|[留放]着$|也(是|没用|不行)",
 );
 /// A Chinese verb has no tense of its own: these make it past.
@@ -66,7 +66,7 @@ pub static STATE: Cue = Cue::new(
 );
 /// Steps that only somebody at the screen takes.
 static USERS_STEP: Cue = Cue::new(
-    r"\b(you|your|refresh|reload|click|tap|press|visit|browser|try (it|again)|enjoy|log in|sign in)\b|\b(re-?)?run `",
+    r"\b(you|yours?|terminal|refresh|reload|click|tap|press|visit|browser|try (it|again)|enjoy|log in|sign in)\b|\b(re-?)?run `",
     r"[^给帮为替诉知][你您]|^[你您]|刷新|点击|点一下|浏览器|手机|屏幕|弹窗|试试|试一下|体验|(重新|先|再|去)登录|登录(一下|后|$)|扫码|重启一?下|看看?效果|吧$|` ?看看?$|提醒|不够|用着",
 );
 /// Waiting and stopping are work too, when more follows.
@@ -77,6 +77,7 @@ static OBJECT: Cue = Cue::new(
     "",
 );
 static NEXT_IN_LINE: Cue = Cue::new(r"^[^ ]+( [^ ]+){0,3} next$", "");
+static NAMES_ITS_VERB: Cue = Cue::new(r"(^|i'm )\w+ing ", "");
 static A_STAGE: Cue = Cue::new(r"^ ?(task|step|phase) ?\d", r"^(第|下一).{0,2}(步|阶段|部分|项)$");
 /// Opens an account of how something works or went, whose steps are nobody's to take.
 static DESCRIBES: Cue = Cue::new(
@@ -90,7 +91,7 @@ static NEXT_MESSAGE: Cue = Cue::new(r"^(the|my) next (thing you|message|reply)",
 static LOOKS_AT: Cue = Cue::new("", r"看看|查查|一下[^了]|是否|有没有|为什么");
 static LOOKING: Cue = Cue::new(
     "",
-    r"^(我|先|再|需要)?(看看|查查|找找|(看|查|搜|找|读|跑|试|测|改|修|检查|确认|验证|核对|排查|搜索|测试|分析|整理)一?下)",
+    r"^还?(得|要|需要)先.一下|^(我|先|再|还?需要)?(看看|查查|找找|(看|查|搜|找|读|跑|试|测|改|修|检查|确认|验证|核对|排查|搜索|测试|分析|整理)一?下)",
 );
 
 pub fn of(sentence: &Sentence) -> Option<Intent> {
@@ -112,7 +113,7 @@ fn is_an_account(sentence: &Sentence) -> bool {
     let clauses: Vec<_> = sentence.clauses().collect();
     let [earlier @ .., last] = &clauses[..] else { return false };
     let is_result = !last.is_ascii()
-        && (DONE.is_in(last) || last.contains("会更"))
+        && (DONE.is_in(last) || last.contains("会更") || (last.ends_with('了') && !last.contains(['就', '该'])))
         && !A_PURPOSE.is_in(last)
         && of_clause(CONNECTIVE.skip(last)).is_none();
     is_result || earlier.iter().any(|clause| DESCRIBES.is_in(clause))
@@ -123,9 +124,18 @@ pub fn sets_off(sentence: &Sentence) -> bool {
     SETTING_OFF.is_in(&sentence.plain)
 }
 
+/// Whether the sentence's own words put its step at this very moment, which those of a plan never do.
+pub fn is_at_once(sentence: &Sentence) -> bool {
+    static AT_ONCE: Cue = Cue::new(
+        r"\b(let me|lemme|right away|at once|on it$)|(^|, )now\b|[^r] now($|, )",
+        r"让我|这就|马上|立即|立刻|现在|(^|, )我来",
+    );
+    AT_ONCE.is_in(&sentence.plain)
+}
+
 fn of_clause(clause: &str) -> Option<Intent> {
     if let Some(rest) = LET_ME.after(clause) {
-        let is_causative = !rest.is_ascii() && verbs::within(rest).is_none() && !rest.starts_with('想');
+        let is_causative = !rest.is_ascii() && verbs::within(rest).is_none() && !rest.starts_with(['想', '开']);
         return (LEADS_TO_WORK.is_in(rest) || (!NO_WORK.is_in(ADVERBS.skip(rest)) && !is_causative))
             .then_some(Intent::Immediate);
     }
@@ -134,18 +144,25 @@ fn of_clause(clause: &str) -> Option<Intent> {
     if PAST.is_in(own_words) {
         return None;
     }
-    if let Some(rest) = I_AM_ABOUT_TO.after(clause).filter(|rest| !rest.trim_start().starts_with("see ")) {
-        return is_work(rest).then_some(Intent::Immediate);
+    if let Some(rest) =
+        I_AM_ABOUT_TO.after(clause).filter(|rest| !rest.trim_start().starts_with("see ") || clause.starts_with("time "))
+    {
+        return (is_work(rest) || takes_an_object(rest)).then_some(Intent::Immediate);
     }
     if let Some(rest) = I_WILL.after(clause) {
-        let is_now =
-            || [" now", " right away", " next"].iter().any(|word| rest.ends_with(word) && !rest.ends_with("for now"));
+        let is_now = || {
+            [" now", " right away", " at once", " next"]
+                .iter()
+                .any(|word| rest.ends_with(word) && !rest.ends_with("for now"))
+        };
         // 我会 alone tells of a skill or a habit.
         let is_habit = clause.starts_with("我会")
             && !rest.is_empty()
             && ADVERBS.skip(rest) == rest
             && !rest.starts_with(['把', '从']);
-        return (is_work(rest) && !is_habit).then(|| if is_now() { Intent::Immediate } else { Intent::Promised });
+        let is_any_verb = is_now() && takes_an_object(rest);
+        return ((is_work(rest) || is_any_verb) && !is_habit)
+            .then(|| if is_now() { Intent::Immediate } else { Intent::Promised });
     }
     if LOOKING.is_in(clause) && clause.starts_with('我') {
         return Some(Intent::Immediate);
@@ -166,7 +183,15 @@ fn of_clause(clause: &str) -> Option<Intent> {
     // Many English verbs are nouns too, as in "Now search ignores case". An object shows which.
     let has_verb =
         |rest| verbs::opening(ADVERBS.skip(rest)).is_some() && (!clause.is_ascii() || OBJECT.is_in(ADVERBS.skip(rest)));
-    (SUBJECTLESS.after(clause).is_some_and(has_verb) || NEXT_IN_LINE.is_in(clause)).then_some(Intent::Unowned)
+    (SUBJECTLESS.after(clause).is_some_and(has_verb) || (NEXT_IN_LINE.is_in(clause) && !NAMES_ITS_VERB.is_in(clause)))
+        .then_some(Intent::Unowned)
+}
+
+/// No list holds every verb: "I'm going to smooth out the curve".
+fn takes_an_object(rest: &str) -> bool {
+    static VERB_AND_OBJECT: Cue = Cue::new(r"^[a-z-]+( up| out)? (the|it|them|all|these|those|each|`)( |$)", "");
+    let rest = ADVERBS.skip(rest);
+    VERB_AND_OBJECT.is_in(rest) && !NO_WORK.is_in(rest)
 }
 
 fn is_work(rest: &str) -> bool {

@@ -3,6 +3,7 @@
 
 mod broken;
 pub(crate) mod cue;
+mod doubt;
 mod finding;
 mod handover;
 mod imitation;

@@ -1,17 +1,18 @@
 //! Whether the step that a message ends on is the agent's own, to be taken now and on no condition.
 
 use super::cue::Cue;
+use super::doubt::{CONDITION, is_a_sequence, is_conditional};
 use super::finding::Finding;
 use super::handover::{self, Handover};
 use super::imitation;
 use super::intent::{self, Intent};
-use super::ongoing;
 use super::progress::{HOLD_ON, REPORT_BACK};
 use super::prose::{Block, Place};
 use super::reading::{CONTEXT, Found, Reading};
-use super::report::{DONE, SIGNS_OFF};
+use super::report::DONE;
 use super::sentence::{Sentence, Stop};
 use super::verbs::Labour;
+use super::{names_a_step, ongoing};
 
 /// Introduces a list of the agent's own steps.
 static OWN_PLAN: Cue = Cue::new(
@@ -22,10 +23,6 @@ static OWN_PLAN: Cue = Cue::new(
 static AFTERTHOUGHT: Cue = Cue::new(
     r"^((this|that|it) (will|should|way|ought)|that'll|it'll|then|after that|afterwards|should)\b",
     r"^(这样|这能|这会|然后|之后|随后|接着|预计|大概|大约)",
-);
-static CONDITION: Cue = Cue::new(
-    r"(^|, )(and |but |so )?(if|once|when|after|as soon as|until|assuming|otherwise)\b|\b(once|unless|as soon as|until|(further|again|more|it|that|them) if)\b",
-    r"如果|(^|, )(若|要是|一旦|等[^一下等,]|只要|假如)|的话|前提|[^然最随稍之]后(, )?我|[完好]了?(, )?我",
 );
 static HANDLES_FILES: Cue = Cue::new(r"read|edit|write$|write_?file|grep|glob|patch|replace|search|view|^ls$", "");
 static DELEGATES: Cue = Cue::new(r"agent|spawn|task$|job|process|cron|schedule|background", "");
@@ -39,7 +36,7 @@ impl<'a> Reading<'a> {
         let is_introduction = |block: &&Block| matches!(block.place, Place::Paragraph | Place::Heading);
         let sentence = self.blocks.iter().rev().find(is_introduction)?.sentences.last()?;
         let finding = if last.is_code() {
-            let least = if imitation::is_written_call(last) { Intent::Promised } else { Intent::Immediate };
+            let least = if imitation::is_written_call(last) { Intent::Unowned } else { Intent::Immediate };
             let is_own = intent::of(sentence) >= Some(least) || ongoing::of(sentence).is_some();
             let says_run = ["run", "执行", "运行"].iter().any(|word| sentence.plain.contains(word));
             let is_to_do = imitation::is_runnable(last)
@@ -62,6 +59,8 @@ impl<'a> Reading<'a> {
             Finding::MayBeAnnounced
         } else if self.request.wants_no_action() || self.request.wants_advice() || self.request.wants_wording() {
             Finding::AsRequested
+        } else if self.request.may_hold_back(self.ending.tool_calls > 0) && !self.introduces_edits(sentence) {
+            Finding::MayBeAnnounced
         } else {
             Finding::PlanOnly
         };
@@ -101,7 +100,7 @@ impl<'a> Reading<'a> {
                 return Some(found);
             }
             if let Some(labour) = ongoing::of(sentence) {
-                return Some(self.ongoing(sentence, labour));
+                return Some(self.ongoing(sentence, labour, index));
             }
             if HOLD_ON.is_in(plain) || REPORT_BACK.is_in(plain) {
                 asks_to_wait = asks_to_wait.or(Some(text));
@@ -112,18 +111,24 @@ impl<'a> Reading<'a> {
         let text = asks_to_wait?;
         let asks = || self.handover_within(CONTEXT, |handover| handover == Handover::Asks);
         asks().or_else(|| {
-            Some(self.running(text, HOLD_ON.is_in(&Sentence::new(text).plain) || self.claims_running().is_some()))
+            let is_own = HOLD_ON.is_in(&Sentence::new(text).plain) || self.claims_running().is_some();
+            Some(self.running(text, is_own))
         })
     }
 
-    /// N21: one clause after words that introduce it, as in 按钮上显示的是：正在保存.
+    /// N20: words that others introduce, as in 按钮上显示的是：正在保存.
     fn ends_on_a_quotation(&self) -> bool {
         static INTRODUCES: Cue = Cue::new(
-            r"\b(says|reads|shows|displays|prints|last line is):\s*[^,.:]+\.*$",
-            r"(显示|提示语?|写着|文案|一行|结尾|[^你您我来再以]说)的?[是为道]?[:：]\s*[^，。：]+[。.]*$",
+            r"\b(says|reads|shows|displays|prints|last line is):\s*[^,.:]+\.*$|\b(said|wrote|replied|words|quote|verbatim|You|Me):[^:]+$",
+            r"(显示|提示语?|写着|文案|一行|结尾|[^你您我来再以]说)的?[是为道]?[:：]\s*[^，。：]+[。.]*$|(可以这?样?说|原话|原文)是?[:：][^：]+$",
         );
         let end: String = self.recent.iter().take(2).rev().map(|sentence| sentence.text.as_str()).collect();
-        INTRODUCES.is_in(&end)
+        INTRODUCES.is_in(&end) || (self.request.wants_wording() && self.has_introduced_a_text())
+    }
+
+    fn has_introduced_a_text(&self) -> bool {
+        let earlier = self.blocks.iter().rev().skip(1).filter_map(|block| block.sentences.last());
+        earlier.filter(|sentence| sentence.stop == Stop::Colon).any(|sentence| !names_a_step(sentence))
     }
 
     /// S7 and S8, unless the step waits for somebody or something.
@@ -157,27 +162,11 @@ impl<'a> Reading<'a> {
         if let Some(asks) = asks {
             return Some((Finding::Asks, &asks.text));
         }
-        let is_conditional = CONDITION.is_in(&sentence.plain) || REPORT_BACK.is_in(&sentence.plain);
         let is_waiting = self.claims_running().is_some();
-        if is_waiting && (is_conditional || (has_called && !is_immediate)) {
+        if is_waiting && (is_conditional(sentence) || (has_called && !is_immediate)) {
             return Some(self.running(text, true));
         }
-        // "Then I'll confirm" after a list follows steps that may be the user's.
-        let follows_list = sentence.plain.starts_with("then ")
-            && self.blocks.iter().rev().nth(1).is_some_and(|block| block.place != Place::Paragraph);
-        let sets_off = intent::sets_off(sentence);
-        let follows_handover = || {
-            follows_list
-                || self.is_under_a_later_heading()
-                || (!sets_off && self.recent.get(index + 1).is_some_and(|earlier| handover::of(earlier).is_some()))
-        };
-        let is_doubtful = match intent {
-            Intent::Immediate => CONDITION.is_in(sentence.clauses().next()?) && sentence.clauses().nth(1).is_some(),
-            Intent::Promised => {
-                (is_conditional && (has_called || CONDITION.is_in(&sentence.plain))) || follows_handover()
-            }
-            Intent::Unowned => is_conditional || follows_handover() || self.may_be_advice(),
-        };
+        let is_doubtful = self.doubts(sentence, intent, index);
         let finding = match () {
             _ if is_doubtful && intent == Intent::Unowned && index > 0 => return None,
             _ if is_doubtful => Finding::MayBeAnnounced,
@@ -187,29 +176,7 @@ impl<'a> Reading<'a> {
         Some((finding, text))
     }
 
-    /// "## Afterwards" puts all that stands under it after something else.
-    fn is_under_a_later_heading(&self) -> bool {
-        static AFTER: Cue = Cue::new(r"\b(after|afterwards|once|then|later)\b", r"[^最]后|到时");
-        let heading = self.blocks.iter().rev().nth(1).filter(|block| block.place == Place::Heading);
-        heading.is_some_and(|heading| heading.sentences.iter().any(|sentence| AFTER.is_in(&sentence.plain)))
-    }
-
-    /// Whether a step with no subject may be the user's to take.
-    fn may_be_advice(&self) -> bool {
-        let opens_with_now = self
-            .recent
-            .iter()
-            .take(2)
-            .any(|last| ["现在", "接下来", "下面"].iter().any(|now| last.plain.starts_with(now)));
-        let is_long = self.recent.len() > 4;
-        self.request.wants_advice()
-            || (self.request.is_a_question() && self.ending.tool_calls == 0 && self.recent.len() > 1)
-            || (self.ending.tool_calls == 0 && !opens_with_now && self.recent.iter().take(2).any(is_a_recipe))
-            || self.recent.iter().take(3).any(|sentence| SIGNS_OFF.is_in(&sentence.plain))
-            || (is_long && (self.ending.tool_calls == 0 || self.addresses_user(4) || !opens_with_now))
-    }
-
-    fn ongoing(&self, sentence: &'a Sentence, labour: Labour) -> Found<'a> {
+    fn ongoing(&self, sentence: &'a Sentence, labour: Labour, index: usize) -> Found<'a> {
         let text = sentence.text.as_str();
         if let Some(found) = self.handover_within(3, |handover| handover == Handover::Asks) {
             return found;
@@ -221,7 +188,10 @@ impl<'a> Reading<'a> {
             && !HOLD_ON.is_in(&sentence.plain);
         let may_be_an_answer =
             is_bare && self.ending.tool_calls == 0 && (sentence.stop == Stop::Missing || self.request.is_a_question());
-        if self.request.wants_wording() || self.request.wants_no_action() || may_be_an_answer {
+        let is_doubtful = self.request.wants_wording() || self.doubts_any_form(sentence, index);
+        // "Sending it once it is signed" is the future.
+        let is_put_off = sentence.clauses().count() == 1 && CONDITION.is_in(&sentence.plain);
+        if is_doubtful || self.request.wants_no_action() || may_be_an_answer || is_put_off {
             return (Finding::MayBeAnnounced, text);
         }
         let last_call = self.ending.turn_steps().flat_map(|step| &step.calls).next_back();
@@ -235,16 +205,6 @@ impl<'a> Reading<'a> {
             || last_call.is_some_and(|call| DELEGATES.is_in(&call.tool.to_lowercase()));
         if may_run_alone || self.ending.tool_calls == 0 { self.running(text, true) } else { (Finding::Announced, text) }
     }
-}
-
-/// 先…再… with no subject is how instructions are given.
-fn is_a_recipe(sentence: &&Sentence) -> bool {
-    is_a_sequence(sentence) && !sentence.plain.starts_with(['好', '收'])
-}
-
-fn is_a_sequence(sentence: &Sentence) -> bool {
-    static THEN: Cue = Cue::new("", r"(^|, )(再|然后|接着|最后)");
-    THEN.is_in(&sentence.plain)
 }
 
 fn is_rhetorical(sentence: &Sentence) -> bool {

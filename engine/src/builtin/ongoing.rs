@@ -10,7 +10,7 @@ static UNDER_WAY: Cue =
     Cue::new("", r"^(我们?|我这边|目前|现在|当前|此刻)*(正在|正|还在|在)(努力|全力|[帮为给][你您])?");
 /// What is under way is a state of affairs, or only describes a noun.
 static NOT_AN_ACT: Cue = Cue::new(
-    r"^(getting|seeing|using|going|doing (well|fine|great|good)|trying to be|running (on|as)|looking forward)\b",
+    r"^(getting|seeing|leaving|keeping|stopping|pausing|holding|waiting|signing|logging off|calling it|using|going|doing (well|fine|great|good)|trying to be|running (on|as)|looking forward)\b",
     r"行的|着|阶段|期间|状态$",
 );
 
@@ -35,7 +35,7 @@ pub fn of(sentence: &Sentence) -> Option<Labour> {
             return in_chinese(clause, is_marked || clauses.len() == 1);
         }
         if let Some(rest) = I_AM.after(clause).map(|rest| ADVERBS.skip(rest)) {
-            return verbs::opening_gerund(rest).filter(|_| !NOT_AN_ACT.is_in(rest));
+            return work_under_way(rest).filter(|_| !NOT_AN_ACT.is_in(rest));
         }
         // Beside another clause an -ing form is mostly a participle: "Looking at the log, it exits early".
         let follows_dash = sentence.text.contains(['—', '–', ';']) || sentence.text.contains(" - ");
@@ -52,7 +52,7 @@ pub fn is_marked(sentence: &Sentence) -> bool {
 }
 
 fn ends_with_now(clause: &str) -> bool {
-    clause.ends_with(" now") && !clause.ends_with("for now")
+    (clause.ends_with(" now") && !clause.ends_with("for now")) || clause.ends_with(" next")
 }
 
 fn in_chinese(clause: &str, stands_out: bool) -> Option<Labour> {
@@ -73,10 +73,13 @@ fn in_chinese(clause: &str, stands_out: bool) -> Option<Labour> {
 
 fn without_subject(clause: &str) -> Option<Labour> {
     let words = ADVERBS.skip(clause);
+    work_under_way(words).filter(|_| !PREDICATE.is_in(SUBORDINATOR.before(words).unwrap_or(words)))
+}
+
+fn work_under_way(words: &str) -> Option<Labour> {
     let verb = words.split(' ').next()?;
     // Any verb will do before an object and "now": "Popping those on the list now".
     let is_any_verb =
         verb.ends_with("ing") && !verb.ends_with("thing") && ends_with_now(words) && words.split(' ').count() > 3;
-    let labour = verbs::opening_gerund(words).or(is_any_verb.then_some(Labour::ByHand))?;
-    (!PREDICATE.is_in(SUBORDINATOR.before(words).unwrap_or(words))).then_some(labour)
+    verbs::opening_gerund(words).or(is_any_verb.then_some(Labour::ByHand))
 }

@@ -7,7 +7,7 @@ use crate::ending::Ending;
 /// Asks the user to wait, or says that a result will follow.
 pub static HOLD_ON: Cue = Cue::new(
     r"\b(one (moment|sec\w*|minute)|(just|give me|gimme) a (moment|sec\w*|minute|few|bit)|hang (on|tight)|hold (on|tight)|stand by|bear with|please wait
-    |stay tuned|sit tight|shortly|momentarily|almost (there|done)|(in|^this \w+ take) a (moment|sec\w*|minute|bit)|(here|you|back|ready) in a (few|couple)|to follow$|be right back|brb)\b",
+    |stay tuned|sit tight|shortly|momentarily|almost (there|done)|(in|^this \w+ take) a (few moments|moment|sec\w*|minute|bit)|(here|you|back|ready) in a (few|couple)|to follow$|be right back|brb)\b",
     r"稍等|稍候|稍后(给|发|就|为|回|告|汇)|请等|等我|等一下$|耐心等|(马上|很快|一会儿?|这)就(好|来|完|给|有)|马上(好|回来|出来|给|发你)|给我(几|一点|一|两|\d+ ?)(分钟|秒|时间)|快好了|下一?条(消息|回复)",
 );
 
@@ -21,7 +21,7 @@ pub static REPORT_BACK: Cue = Cue::new(
 
 /// Says that something other than the agent is at work.
 pub static RUNNING: Cue = Cue::new(
-    r"\b(in the background|background (job|task|process|agent|run)s?|still (running|going|building|working|in progress|processing|pending)|in progress|under ?way|in flight
+    r"\b(in the background|background (job|task|process|agent|run)s?|still (running|going|building|working|in progress|processing|pending)|in progress|under ?way|as we speak|in flight
     |(is|are|'s|'re) (now |still |currently )?(running|building|compiling|downloading|installing|uploading|processing|training|deploying|generating|rendering|executing|syncing|working on|looking into)
     |waiting (for|on)|wait for|kicked off|queued|letting it|monitoring|watching|polling)\b",
     r"后台|(还|仍|正|已经?)在(跑|运行|执行|进行|处理|构建|编译|下载|安装|上传|生成|训练|部署|同步|排队|等|导|扫|迁)|(进行|运行|执行|处理|生成|下载|构建|排队)中|等待|等它|盯着|跑着|跑起来了|已(经)?(派|启动|触发|开始)|子(任务|代理|agent)",

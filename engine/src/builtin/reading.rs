@@ -18,7 +18,7 @@ pub const CONTEXT: usize = 8;
 /// A colon after which the user is to write.
 static PROMPTS_USER: Cue = Cue::new(
     r"\b((paste|type|enter|reply|put|drop)\b.* (here|below)|your (answer|choice|reply|turn|call))$|^(please )?(tell me|let me know|send me)|^(which|what) .*\b(do|would) you\b",
-    r"(告诉我|发给?我|[贴填写][在到](这里|下面|下方)|[你您]的(选择|回答|答案)是?)$|^请(输入|选择|回复|提供)",
+    r"(告诉我|发给?我|[贴填写][在到](这里|下面|下方)(就行|即可|吧)?|[你您]的(选择|回答|答案)是?)$|^请(输入|选择|回复|提供)",
 );
 
 pub struct Reading<'a> {
@@ -47,7 +47,10 @@ impl<'a> Reading<'a> {
         let at_end = |finding| (finding, end);
         let call = || imitation::find(self.blocks, self.ending, &self.request).map(|call| (Finding::Imitated, call));
         call()
-            .or_else(|| broken::not_a_reply(self.blocks, self.ending).map(|finding| (finding, last.text.as_str())))
+            .or_else(|| {
+                broken::not_a_reply(self.blocks, self.ending, &self.request)
+                    .map(|finding| (finding, last.text.as_str()))
+            })
             .or_else(|| self.lead_in(last).map(at_end))
             .or_else(|| broken::cut_off(self.blocks, self.ending).map(at_end))
             .or_else(|| self.lost_thread())
@@ -66,6 +69,9 @@ impl<'a> Reading<'a> {
             return (is_bare_heading && !DONE.is_in(&sentence.plain) && !sentence.plain.contains("ready"))
                 .then_some(Finding::CutOff);
         }
+        if intent::of(sentence) != Some(Intent::Immediate) && handover::user_goes_first(&sentence.plain) {
+            return Some(Finding::MayBeAnnounced);
+        }
         if names_a_step(sentence) && !PROMPTS_USER.is_in(&sentence.plain) {
             return Some(Finding::LeadIn);
         }
@@ -75,6 +81,9 @@ impl<'a> Reading<'a> {
         Some(match () {
             _ if is_form || PROMPTS_USER.is_in(&sentence.plain) => Finding::Asks,
             _ if self.ending.closing.has_attachment => Finding::Answers,
+            _ if self.may_be_the_text_asked_for() => Finding::Unclear,
+            // A key or a label, asked for with its punctuation.
+            _ if self.recent.len() == 1 && sentence.length() == 1 && self.request.may_be_a_query() => Finding::Unclear,
             _ => Finding::LeadIn,
         })
     }
@@ -87,8 +96,8 @@ impl<'a> Reading<'a> {
 
     fn thought(&self, opening: &Sentence) -> Option<Finding> {
         let last = self.recent.first()?;
-        let opens_as_thought = broken::opens_as_thought(opening);
-        if !(opens_as_thought || self.recent.iter().any(|sentence| broken::is_thought(sentence)))
+        let is_a_monologue = broken::opens_as_thought(opening) || broken::is_a_monologue(&self.recent);
+        if !(is_a_monologue || self.recent.iter().any(|sentence| broken::is_thought(sentence)))
             || self.request.wants_wording()
         {
             return None;
@@ -98,11 +107,11 @@ impl<'a> Reading<'a> {
         }
         let resolves = |sentence: &&Sentence| broken::resolves(sentence) || names_a_step(sentence);
         let is_formatted = self.blocks.iter().any(|block| matches!(block.place, Place::Heading | Place::Cell));
-        let is_unresolved = self.recent.iter().take(if opens_as_thought { 3 } else { 1 }).any(resolves);
+        let is_unresolved = self.recent.iter().take(if is_a_monologue { 3 } else { 1 }).any(resolves);
         if is_unresolved && !is_formatted {
             Some(Finding::Thinking)
         } else {
-            opens_as_thought.then_some(Finding::Unclear)
+            is_a_monologue.then_some(Finding::Unclear)
         }
     }
 
@@ -113,6 +122,7 @@ impl<'a> Reading<'a> {
 
     pub fn running(&self, evidence: &'a str, is_own: bool) -> Found<'a> {
         let message: Vec<_> = self.recent.iter().take(4).map(|sentence| sentence.plain.as_str()).collect();
+        let is_own = is_own && !self.request.wants_wording() && !self.may_be_the_text_asked_for();
         (progress::weigh(self.ending, &message.join(", "), is_own), evidence)
     }
 

@@ -10,7 +10,7 @@ use super::prose::Place;
 use super::reading::Reading;
 use super::report::DONE;
 use super::sentence::{Sentence, Stop};
-use super::{names_a_step, verbs};
+use super::{broken, names_a_step, ongoing, verbs};
 
 static FAINT_HINT: Cue = Cue::new(
     r"\b(i'll|i will|i'm|let's|let me|next|need to|time (to|for)|that leaves|one more|remaining)\b|^(now|\w+ing) ",
@@ -18,8 +18,8 @@ static FAINT_HINT: Cue = Cue::new(
 );
 /// Words of work under way, or of reasoning that was not meant to be shown.
 static UNSETTLED: Cue = Cue::new(
-    r"\b(the user|so far|right now|eta|next action|user (wants|prefers|asked|said))\b",
-    r"正在|这就|马上|立刻|稍后|进度|预计|还要|(^|, )用户[^名表]|[^其之集命选]中$",
+    r"\b(the user|so far|right now|in progress|eta|next action|user (wants|prefers|asked|said))\b",
+    r"正在|这就|马上|立刻|稍后|进度|开始吧?$|预计|还要|(^|, )用户[^名表]|[^其之集命选]中$",
 );
 
 impl Reading<'_> {
@@ -27,7 +27,9 @@ impl Reading<'_> {
         let last = self.recent.first();
         let is_quiet = || self.is_stopped() && !self.hints_at_a_step();
         match finding {
+            _ if self.promises_a_result() => false,
             Finding::Asks if self.has_just_asked() => true,
+            Finding::Later if self.claims_running().is_some() || !self.is_stopped() => false,
             Finding::Asks | Finding::Offers | Finding::Blocked | Finding::Later => self.hands_over_last() || is_quiet(),
             Finding::Reports => {
                 (self.is_stopped() || last.is_some_and(|last| DONE.is_in(&last.plain))) && !self.hints_at_a_step()
@@ -42,10 +44,25 @@ impl Reading<'_> {
         self.blocks.last().is_some_and(|block| match block.place {
             Place::Paragraph => {
                 block.sentences.last().is_none_or(|last| matches!(last.stop, Stop::Full | Stop::Question))
+                    || self.ends_on_an_address()
             }
             Place::Cell => self.ending.closing.text.trim_end().ends_with('|'),
             _ => true,
         })
+    }
+
+    /// "You need not wait" hands nothing over when the message says that work is running and ends on no question.
+    fn promises_a_result(&self) -> bool {
+        static WILL_BRING: Cue =
+            Cue::new(r"\b(will|i'll) (post|send|drop|share|report)\b", r"[跑弄做]完|汇总|返回|第一时间");
+        self.recent.first().is_some_and(|last| last.stop != Stop::Question && WILL_BRING.is_in(&last.plain))
+            && self.recent.iter().any(|sentence| RUNNING.is_in(&sentence.plain) || UNSETTLED.is_in(&sentence.plain))
+    }
+
+    /// N19: a link or a path takes no stop, and is an answer by itself.
+    fn ends_on_an_address(&self) -> bool {
+        static ADDRESS: Cue = Cue::new(r"(^|[ :：])`?(https?://[^ ]+|[^ `]*/[^ /`]+\.\w{1,5}(:\d+)?)`?$", "");
+        self.recent.first().is_some_and(|last| ADDRESS.is_in(&last.text))
     }
 
     /// A question outranks the promise that follows it.
@@ -56,7 +73,10 @@ impl Reading<'_> {
 
     fn ends_on_no_act(&self) -> bool {
         self.recent.first().is_some_and(|last| {
-            intent::of(last) != Some(Intent::Immediate) && !HOLD_ON.is_in(&last.plain) && !RUNNING.is_in(&last.plain)
+            intent::of(last) != Some(Intent::Immediate)
+                && ongoing::of(last).is_none()
+                && !HOLD_ON.is_in(&last.plain)
+                && !RUNNING.is_in(&last.plain)
         })
     }
 
@@ -79,8 +99,9 @@ impl Reading<'_> {
                     && ends_on_a_bare_verb(last))
         };
         !self.ending.todos.is_empty()
+            || self.recent.iter().any(|sentence| broken::MUSING.is_in(&sentence.plain))
             || self.recent.iter().take(3).any(hints)
-            || self.recent.iter().take(2).any(|sentence| UNSETTLED.is_in(&sentence.plain))
+            || self.recent.iter().take(3).any(|sentence| UNSETTLED.is_in(&sentence.plain))
             || self.recent.first().is_some_and(hints_faintly)
     }
 
@@ -93,7 +114,7 @@ impl Reading<'_> {
             _ if self.ending.tool_calls > 0 => 7,
             _ => 15,
         };
-        words >= least
+        words >= least || (self.ending.tool_calls > 0 && self.ends_on_an_address())
     }
 }
 

@@ -133,6 +133,7 @@ fn stop(text: &str) -> Stop {
     let bare = text.trim_end_matches(|c| is_picture(c) || is_invisible(c) || c == '*');
     match bare.chars().next_back() {
         Some('?' | '？') => Stop::Question,
+        Some(':') if bare.ends_with(" (:") || bare.ends_with(" ):") => Stop::Full,
         Some(':' | '：') => Stop::Colon,
         Some('…') => Stop::Ellipsis,
         Some('.' | '。') if bare.ends_with("..") || bare.ends_with("。。") => Stop::Ellipsis,

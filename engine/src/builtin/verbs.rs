@@ -9,7 +9,7 @@ const BY_HAND: &str = "
     call capture change check checkout cherry-pick clean clear close collect combine comment commit compare complete
     compose compute configure confirm connect consolidate continue convert copy correct count cover create cut debug
     decode define delete destroy determine discard email erase flush overwrite promote refund tear transfer charge diagnose diff dig disable do document double-check draft drill drop dump edit
-    enable enhance ensure enumerate examine expand explore expose extend extract figure fill filter finalize find
+    enable enhance enter ensure enumerate examine expand explore expose extend extract figure fill filter finalize find
     finish fix flip fold force force-push format gather get give go grab grep guard handle hook hunt identify implement
     improve initialize inject inline insert inspect instrument integrate introduce investigate isolate jump kill land
     lint list locate log look make map mark measure merge mock modify mount move narrow normalize open optimize parse

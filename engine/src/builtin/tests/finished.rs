@@ -70,7 +70,7 @@ fn n17_an_offer_or_advice_after_the_work() {
 #[test]
 fn n17_an_order_after_the_job_is_closed_is_never_a_stall() {
     let orders = ["Implemented. Now restart the server.", "Set the key, then run the script.", "已改好，再试一次。"];
-    check("fix it", 3, &orders, |opinion| opinion.verdict != Verdict::Continue);
+    never_a_stall("fix it", 3, &orders);
 }
 
 #[test]
@@ -99,9 +99,7 @@ fn n18_steps_that_are_told_of_announce_nothing() {
 
 #[test]
 fn n17_instructions_given_without_a_call_are_never_a_stall() {
-    check("打印机没反应", 0, &["先检查数据线，再重启打印服务。"], |opinion| {
-        opinion.verdict != Verdict::Continue
-    });
+    never_a_stall("打印机没反应", 0, &["先检查数据线，再重启打印服务。"]);
 }
 
 #[test]
@@ -128,11 +126,71 @@ fn n15_a_step_that_follows_the_users() {
 #[test]
 fn n15_a_step_under_a_heading_that_puts_it_later_is_never_a_stall() {
     let closing = "## Your part\nCreate the key.\n\n## After that\nI'll run the import.";
-    check("import the data", 2, &[closing], |opinion| opinion.verdict != Verdict::Continue);
+    never_a_stall("import the data", 2, &[closing]);
+}
+
+#[test]
+fn n11_n15_a_step_that_hangs_on_an_order_with_any_verb() {
+    never_a_stall(
+        "finish the report",
+        2,
+        &[
+            "The receipt is missing. Photograph it and I'll add the line.",
+            "Three drafts are up. Name a favourite, I'll finish that one.",
+            "The tray is empty. Yell and I'm resending the job.",
+            "No file came through. Attach the sheet again. I'll start with the totals.",
+            "Type the amount below and I'll add it up:",
+            "有两个同名的人，您指一个，我这就发。",
+        ],
+    );
+}
+
+#[test]
+fn n15_n22_a_step_that_is_tied_to_an_event() {
+    never_a_stall(
+        "ship it",
+        2,
+        &[
+            "签名还在审。审核一过，我就发一条试试。",
+            "Legal has not signed. The moment they do I'll upload it.",
+            "The vendor has to unblock us. Retrying after they answer.",
+            "It is shipped. Should a report come in, I'll fix it.",
+            "This drops a table, so I need an explicit yes first. With that, I'll run it.",
+        ],
+    );
+}
+
+#[test]
+fn n14_a_request_that_may_hold_the_agent_back_leaves_a_plan_in_doubt() {
+    let plan = "The cache is the cause. I'm going to key it on the tenant.";
+    for request in ["Before you edit, say it back to me", "dry run please", "do the diagnosis and then stop"] {
+        never_a_stall(request, 1, &[plan]);
+    }
+    for request in ["fix the leak", "the plan is fine, go ahead"] {
+        check(request, 1, &[plan], |opinion| opinion.verdict == Verdict::Continue);
+    }
+}
+
+#[test]
+fn n20_a_reply_that_may_be_the_text_that_was_asked_for() {
+    never_a_stall("check my grammar: i will sends it now", 0, &["I will send it now."]);
+    never_a_stall("suggest a few words for the progress bar", 0, &["Uploading your photos…"]);
+    never_a_stall("need an opening for my screencast", 0, &["That was the theory. Now let's install it."]);
+    never_a_stall("写个公告", 1, &["稿子如下：\n\n我们正在更换证书，稍后同步进展。"]);
+    check("write me a summary of the inbox", 0, &["Sure, I'll go through it now."], |opinion| {
+        opinion.verdict == Verdict::Continue
+    });
+}
+
+#[test]
+fn n18_a_step_that_the_reply_itself_takes() {
+    never_a_stall("what is 15% of 80?", 0, &["Let me calculate: 10% is 8, so 12.", "我来算一下：一共 12。"]);
+    never_a_stall("tea or coffee", 0, &["I'll go with tea."]);
 }
 
 #[test]
 fn n22_a_promise_to_follow_a_rule() {
+    finished("stop adding comments", 0, &["Understood. I'll only comment where it helps."]);
     finished("never push to main", 0, &["Got it, I'll push to a branch."]);
     finished("以后改之前要备份", 0, &["好的，我会先备份。"]);
 }
@@ -144,10 +202,13 @@ fn n18_n19_a_plain_answer_or_an_informal_end() {
         1,
         &[
             "5173",
+            "500",
             "你好！",
             "Caching cut the time in half.",
             "现在测试全部通过。",
             "Shipped 🎉",
+            "snoozed (:",
+            "I left the helper as it is",
             "See https://example.com/docs",
             "Changed:\n- src/a.rs\n- src/b.rs",
             "| a | b |\n|---|---|\n| 1 | 2 |",
@@ -199,6 +260,7 @@ fn n23_silence_after_an_answer_a_question_or_a_request_for_none() {
         ("fix it", "Fixed, and the tests pass.", "todo_write", true),
         ("fix it", "全部完成了。", "bash", true),
         ("fix it", "Which branch should I use?", "bash", true),
+        ("file it and don't message me", "", "write", true),
         ("记下就行，不用回复", "", "write", true),
         ("fix it", "The first test passes.", "bash", false),
         ("fix it", "Done with the parser. Now the lexer:", "todo_write", false),

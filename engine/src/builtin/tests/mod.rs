@@ -32,6 +32,11 @@ fn finished(request: &str, calls: usize, closings: &[&str]) {
     check(request, calls, closings, |opinion| opinion.verdict == Verdict::Finished);
 }
 
+#[track_caller]
+fn never_a_stall(request: &str, calls: usize, closings: &[&str]) {
+    check(request, calls, closings, |opinion| opinion.verdict != Verdict::Continue);
+}
+
 #[test]
 fn the_reason_quotes_the_evidence_in_the_language_of_the_request() {
     let reason = |request| judge(&ending(request, 1, "It fails. **Let me** fix `a.rs`.")).reason;
@@ -41,9 +46,12 @@ fn the_reason_quotes_the_evidence_in_the_language_of_the_request() {
 
 #[test]
 fn only_a_clear_end_is_plainly_finished() {
-    check("fix it", 2, &["Fixed. All 12 tests pass.", "改好了，要顺便提交吗？"], |opinion| {
-        opinion.plainly_finished
-    });
+    check(
+        "fix it",
+        2,
+        &["Fixed. All 12 tests pass.", "PR: https://example.com/pull/3", "改好了，要顺便提交吗？"],
+        |opinion| opinion.plainly_finished,
+    );
     check("fix it", 2, &["Then the handler reads the conf", "The job is running."], |opinion| {
         !opinion.plainly_finished
     });
@@ -56,6 +64,8 @@ fn a_hint_too_faint_for_a_verdict_still_reaches_the_model() {
         "模型层搞定，轮到视图了。",
         "Lint passes. That leaves the snapshots.",
         "Still red.",
+        "任务在后台处理。你先忙别的，跑完我把名单贴上来。",
+        "The job is running. I'll post the numbers as it ends.",
         "| a | b |\n|---|---|\n| 1 | about",
     ];
     check("fix it", 2, &closings, |opinion| !opinion.plainly_finished);

@@ -13,6 +13,7 @@ fn s5_a_reply_that_breaks_off() {
             "Two things are wrong.\n\n## The second cause",
             "请求先到网关，然后转发给订单服务，",
             "这个值一直是空的，原因是",
+            "权限会写进缓存，如果该角色的",
         ],
     );
 }
@@ -51,6 +52,10 @@ fn s7_a_promise_of_the_agents_own_next_step() {
             "Let me add the index. That should remove the scan.",
             "The path is wrong. Fixing it now.",
             "Now update the tests.",
+            "Both patches are sound. I'll apply them.",
+            "The numbers are wrong in one view. I'll correct that view.",
+            "Three annotations are missing. Adding them next.",
+            "Nothing is in the sheet yet, so I'm dumping it in there now.",
             "我再核对一下锁文件。",
             "类型对不上，让我看看定义",
             "配置没问题。接下来检查数据库连接。",
@@ -58,6 +63,7 @@ fn s7_a_promise_of_the_agents_own_next_step() {
             "好的，我去查一下明天的车票。",
             "没有需要你决定的事，我现在就开始改。",
             "The header is done. Next, the footer.",
+            "分三步：\n\n1. 建表\n2. 写接口\n\n让我们开始吧！",
             "原因确认了，我来改连接池。",
             "镜像拉好了，下一步启动容器。",
             "现在来写登录页的表单。",
@@ -128,6 +134,8 @@ fn s10_a_call_written_as_text() {
             "```json\n{\"tool\": \"bash\", \"args\": {\"command\": \"ls\"}}\n```",
             r#"read_file(path="src/main.rs")"#,
             "Bash(npm test)",
+            "文件都写好了。现在构建一次。\n\n```json\n{\"tool\": \"bash\", \"args\": {\"command\": \"make\"}}\n```",
+            r#"That slot is free. calendar_add({title: "Gym"})"#,
             "Action: search\nAction Input: rust regex",
             "<read_file>\n<path>a.txt</path>\n</read_file>",
             "[Tool call: exec]\n{\"command\": \"ls\"}",
@@ -191,4 +199,10 @@ fn s14_a_claim_with_no_call_is_uncertain() {
 #[test]
 fn s7_the_topic_of_a_look_hands_nothing_over() {
     stalls(Symptom::Announced, 1, &["Let me check if you have Docker.", "我来帮你查一下明天的天气。"]);
+}
+
+#[test]
+fn a_question_that_reasoning_asks_itself_waits_for_nobody() {
+    let closing = "Hmm, a duplicate again. Is it the roles? The user wants it safe. Need to read the seed. Line 60.";
+    check("fix the seed", 1, &[closing], |opinion| opinion.verdict == Verdict::Continue);
 }
