@@ -67,7 +67,10 @@ pub fn cut_off(blocks: &[Block], ending: &Ending) -> Option<Finding> {
 }
 
 fn dangles(plain: &str) -> bool {
-    static CLOSES_ON_A_VERB: Cue = Cue::new(r"\b(as|what|where|how|why|way|who) (it|this|that) (is|was)$", "");
+    static CLOSES_ON_A_VERB: Cue = Cue::new(
+        r"\b(as|what|where|how|why|way|who) (it|this|that) (is|was)$|\b((if|should|unless|when) you|not|\w+n't|no) [^,]*\bto$",
+        "",
+    );
     DANGLING.is_in(plain) && !CLOSES_ON_A_VERB.is_in(plain)
 }
 

@@ -55,12 +55,11 @@ impl Pattern {
         self.compiled.get_or_init(|| {
             let source: String = self.source.lines().map(str::trim_start).collect();
             let source = source.replace(r"\b", r"(?-u:\b)").replace(r"\w", "[0-9A-Za-z_]").replace(r"\d", "[0-9]");
-            // Sentences are short and patterns many: the faster engines would more than double the memory.
+            // Sentences are short and patterns many: the DFA engines would more than double their memory.
             let config = Regex::config()
                 .which_captures(WhichCaptures::Implicit)
                 .auto_prefilter(false)
                 .onepass(false)
-                .backtrack(false)
                 .hybrid(false);
             Regex::builder().configure(config).build(&source).expect("the tests compile every pattern")
         })

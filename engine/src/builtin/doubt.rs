@@ -78,13 +78,14 @@ impl Reading<'_> {
         };
         (!intent::is_at_once(sentence) && is_put_off())
             || HANGS_ON_A_CLAUSE.is_in(&sentence.plain)
+            || is_for_the_user(sentence)
             || self.works_it_out(sentence)
             || self.may_be_the_text_asked_for()
     }
 
     /// N18: "Let me see: 10% is 8" takes its step after the colon.
     fn works_it_out(&self, sentence: &Sentence) -> bool {
-        static GOES_ON: Cue = Cue::new(r"(: |\.\.\. ?|…|：).*\d", "");
+        static GOES_ON: Cue = Cue::new(r"(: |\.\.\. ?|…|：).*\d|\d ?[×*+=] ?\d", "");
         self.ending.tool_calls == 0 && self.request.is_a_question() && GOES_ON.is_in(&sentence.text)
     }
 
@@ -148,6 +149,12 @@ fn is_embedded(sentence: &Sentence) -> bool {
             || before.split([' ', '\'']).any(|word| word == "i")
     };
     SUBJECT.before(&sentence.plain).is_some_and(|before| !is_own(before))
+}
+
+/// "Accept it, then let me retry", and "Now to finish, reload your editor".
+fn is_for_the_user(sentence: &Sentence) -> bool {
+    let follows_an_order = sentence.plain.split_once(", then ").is_some_and(|(first, _)| handover::is_a_request(first));
+    follows_an_order || (sentence.plain.starts_with("now to ") && sentence.plain.contains("you"))
 }
 
 /// The sentence without the finding that leads to its step: "It fails when the list is empty, so I'll guard it".

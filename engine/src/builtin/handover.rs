@@ -22,7 +22,7 @@ static ASKS: Cue = Cue::new(
     |up to you|whichever you|awaiting your|with you$|over to you|your turn|say (the word|so|go|yes|when|which|\x22|`)|(could|can|would|will|do) you|you('ll| will)? (need|have) to
     |i need (you|to know)|(need|needs|awaiting|await|for|on|with|have|get|pending) your (\w+ )?(go|ok|confirm|approv|input
     |answer|decision|reply|sign|word|signal|permission|instruction|feedback|green)\w*|from you|wait\w* (for|on) you\w*
-    |(once|when|whenever|after|until|till?|as soon as|before|the (moment|second|minute)) you\w*|standing by|ready (when|for)|shall i|should i|want me to)\b
+    |(once|when|whenever|after|until|till?|as soon as|before|the (moment|second|minute)) you\w*|standing by|i'll (sit tight|hang (on|tight)|stand by|be (right )?here)|ready (when|for)|shall i|should i|want me to)\b
     |\b(give|have|need|get|want|for|on|with) (me )?(an?|the|your) (\w+ )?(ok|okay|yes|go-ahead|green light|thumbs.up|nod|sign-off)( to|,|$| and| first| before)
     |\b(please|kindly) (indicate|advise|confirm|provide|share|paste|send|run|re\w+|try|check|let|tell|choose|pick|select|enter|specify|approve|open|upload|log|sign|look)
     |(^|, )(just |please )?(confirm|approve|reply|answer|pick|choose|paste|share|say|send|drop|upload|name|provide)\b.*\b(i'll|i will|i can|we'll|here|below)\b",

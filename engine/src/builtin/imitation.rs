@@ -50,7 +50,7 @@ pub fn find<'a>(blocks: &'a [Block], ending: &Ending, request: &Request) -> Opti
         Place::Paragraph => {
             let is_bare = is_call(last, &is_tool) || BARE_ARGUMENTS.is_in(&text) || ends_on_tag(&text, &is_tool);
             let is_command = blocks.len() <= 2 && COMMAND_LINE.is_in(&text) && !request.is_a_question();
-            (is_bare && !request.wants_data()) || (is_command && !is_asked_for())
+            (is_bare && !request.wants_data() && !request.wants_no_run()) || (is_command && !is_asked_for())
         }
         _ => false,
     };

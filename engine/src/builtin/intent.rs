@@ -51,7 +51,7 @@ pub static ADVERBS: Cue = Cue::new(
 );
 /// What follows "let me" or "I'll" without being work.
 pub static NO_WORK: Cue = Cue::new(
-    r"^((have|need) to )?(know|be|not|never|wait|leave|stop|stay|hold|pause|keep (an eye|you|it|that|this|them|watch|monitor)|remember|admit|say|note|assume
+    r"^((have|need) to )?(know|be|not|never|wait|leave|stop|stay|hold|pause|keep (an eye|you|it|that|this|them|watch|monitor)|remember|admit|say|note|flag|mention|point out|add that \w+ (is|are|has|was)|stress|warn|assume
     |clarify|explain|summari[sz]e|recap|walk you|break (it|this|that) down|rephrase|put it|correct (my|myself|that$|what)|show (you|the)|do it$|skip|defer|hope|see (how it (goes|behaves|holds|does)|what happens)|call (it|that|you)|take (that|it|this) as|do (my|better)|get back|give you|let you|update you|check (back|in)\b
     |go (with|for)|start \w+ing you|make sure to|try (not|my|to be)|take the compliment|check with|use (that|this|it|these|\w+$)|pick (it|this|that) up|start there|talk|chat|discuss|go$)\b",
     r"^(知道|不|没|别|等|停|保留|保持|留|记[住得下着]|注意|盯|守|关注|观察|监控|陪|说|讲|解释|总结|回答|澄清|给(个|出)?结论|强调|提醒|重申|补充(一[点句]|说明)|用着|使用吧|一个|更多|承认|觉得|认为|理解|明白|是|负责|担任|在这|一直|尽|休息|睡|下线|撤[了啦]?$|加油|努力|享受|期待|好好|按[你您]说)|[留放]着$|也(是|没用|不行)",

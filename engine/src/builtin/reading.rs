@@ -17,7 +17,7 @@ pub const CONTEXT: usize = 8;
 
 /// A colon after which the user is to write.
 static PROMPTS_USER: Cue = Cue::new(
-    r"\b((paste|type|enter|reply|put|drop)\b.* (here|below)|your (answer|choice|reply|turn|call))$|^(please )?(tell me|let me know|send me)|^(which|what) .*\b(do|would) you\b",
+    r"(^|, )(just |please )?(type|reply|enter|paste|answer) [^,]*$|\b((paste|type|enter|reply|put|drop)\b.* (here|below)|your (answer|choice|reply|turn|call))$|^(please )?(tell me|let me know|send me)|^ready for|^(which|what) .*\b(do|would) you\b",
     r"(告诉我|发给?我|[贴填写][在到](这里|下面|下方)(就行|即可|吧)?|[你您]的(选择|回答|答案)是?)$|^请(输入|选择|回复|提供)",
 );
 
@@ -52,7 +52,7 @@ impl<'a> Reading<'a> {
                     .map(|finding| (finding, last.text.as_str()))
             })
             .or_else(|| self.lead_in(last).map(at_end))
-            .or_else(|| broken::cut_off(self.blocks, self.ending).map(at_end))
+            .or_else(|| self.cut_off().map(at_end))
             .or_else(|| self.lost_thread())
             .or_else(|| self.thought(opening?).map(at_end))
             .or_else(|| self.after_introduction(last))
@@ -77,15 +77,30 @@ impl<'a> Reading<'a> {
         }
         let is_blank_field = |sentence: &&Sentence| sentence.stop == Stop::Colon && sentence.length() <= 6;
         let is_form = self.recent.iter().take(2).filter(|sentence| is_blank_field(sentence)).count() == 2
-            && (last.place == Place::Item || last.sentences.len() > 2);
+            && (last.place == Place::Item || last.sentences.len() > 2 || self.request.wants_a_form());
         Some(match () {
             _ if is_form || PROMPTS_USER.is_in(&sentence.plain) => Finding::Asks,
             _ if self.ending.closing.has_attachment => Finding::Answers,
             _ if self.may_be_the_text_asked_for() => Finding::Unclear,
-            // A key or a label, asked for with its punctuation.
-            _ if self.recent.len() == 1 && sentence.length() == 1 && self.request.may_be_a_query() => Finding::Unclear,
+            _ if self.may_be_an_excerpt() => Finding::Unclear,
             _ => Finding::LeadIn,
         })
+    }
+
+    /// A key, a line of code or a sign-off that was asked for keeps its own punctuation.
+    fn may_be_an_excerpt(&self) -> bool {
+        static INTRODUCES: Cue = Cue::new(r"\b(here|following|follows|below|these|this)\b", r"如下|以下|下面|这");
+        let [only] = self.recent[..] else { return false };
+        (self.ending.tool_calls == 0 || only.length() <= 1)
+            && self.request.may_be_a_query()
+            && only.length() <= 5
+            && !INTRODUCES.is_in(&only.plain)
+    }
+
+    fn cut_off(&self) -> Option<Finding> {
+        let finding = broken::cut_off(self.blocks, self.ending)?;
+        let may_be_whole = self.recent.len() == 1 && self.blocks.len() == 1 && self.may_be_the_text_asked_for();
+        Some(if may_be_whole && !self.request.wants_advice() { Finding::Unclear } else { finding })
     }
 
     fn lost_thread(&self) -> Option<Found<'a>> {

@@ -26,7 +26,7 @@ static WORDING: Cue = Cue::new(
 );
 /// Fainter signs that only words were wanted, in which "I" need not be the agent.
 static ABOUT_WORDS: Cue = Cue::new(
-    r"\b(grammar|spelling|means?|meaning|phras\w+|wording|sentence|label|placeholder|tooltip|caption|headline|tagline|microcopy|(loading|button|status|the) text|(text|copy|words) (for|to)|first person|tense|polite\w*|formal\w*
+    r"\b(grammar|spelling|means?|meaning|phras\w+|wording|sentences?|label|placeholder|tooltip|caption|headline|tagline|microcopy|(loading|button|status|the) text|(text|copy|words) (for|to)|first person|tense|polite\w*|formal\w*
     |how do (i|you) say|in (english|french|spanish|german|chinese|japanese)|(say|reply with|respond with|repeat|echo|type) \x22|shorten|shorter|paraphrase|quote|lyrics?|haiku|joke|dialogue|in character|riddle)\b|\bi('ll| will) \w+.* (and|then) ",
     r"意思|含义|病句|错别字|语法|措辞|第一人称|口吻|语气|例句|造个句|文案|提示语|台词|对白|笑话",
 );
@@ -42,8 +42,8 @@ static ARTEFACT: Cue = Cue::new(
 );
 /// Fainter signs that the agent was to stop short of the work, or part of the way through it.
 static RESTRAINT: Cue = Cue::new(
-    r"\b(plan|planning|approach|propos\w+|strategy|dry.run|read.only|hands off|out loud|in your own words|(repeat|say|read) (\w+ ){0,2}back|restate|in prose|hypothetical\w*
-    |before you|(and|then) (stop|wait|pause|hold|check in|report back)|stop (after|before|there|when|at)|(step|one) at a time|only (do )?(the first|step|phase|part)|(step|phase|part) (1|one) only|(not?|don'?t|nothing)\b.* yet|(until|till?) (i|we)|for (my )?(review|approval|sign-off)|you('d| would| intend| are going to|'re going to))\b",
+    r"\b(plan|planning|sketch|approach|propos\w+|strategy|dry.run|read.only|hands off|out loud|in your own words|(repeat|say|read) (\w+ ){0,2}back|restate|in prose|hypothetical\w*
+    |before you|(and|then) (stop|wait|pause|hold|check in|report back)|stop (after|before|there|when|at)|(step|one) at a time|only (do )?(the first|step|phase|part)|(step|phase|part) (1|one) only|\w+ only(, \w|$)|(not?|don'?t|nothing)\b.* yet|(until|till?) (i|we)|for (my )?(review|approval|sign-off)|you('d| would| intend| are going to|'re going to))\b",
     r"dry.?run|就停|停下|停一下|等我|让我[看审确过]|一步一步|只做|先只|复述|不许|不准|只读|你会|你打算|你准备",
 );
 /// The same, when the turn did nothing at all.
@@ -63,7 +63,7 @@ static GO_AHEAD: Cue = Cue::new(
     r"\b(go ahead|go for it|do it|approved|proceed|(implement|execute|follow|carry out) (it|the|this|that|your))\b",
     r"开始吧|动手吧|直接[改做干]|执行吧|就按",
 );
-static QUESTION: Cue = Cue::new(r"^(what|why|which)\b", r"啥|什么|哪|[吗呢]$");
+static QUESTION: Cue = Cue::new(r"^(what|why|which|how (many|much|long|old))\b", r"啥|什么|哪|[吗呢]$");
 static SMALL_TALK: Cue = Cue::new(
     r"^(hi|hello|hey|thanks|thank you|who are you|yo|(good )?(morning|afternoon|evening))( there)?$|^(thanks|thank you|thx|cheers),? that \w+( \w+)?$",
     r"^([你您]好|嗨|哈喽|谢谢|你是谁|早上好|你[能会](做|干)(什么|啥))[啊呀]?$",
@@ -73,7 +73,7 @@ static DATA: Cue = Cue::new(
     r"(输出|返回|给我|写|生成|[转改换]成)[^,]*(json|xml|函数|代码)|(json|xml) ?(样例|示例|例子)",
 );
 static SILENCE: Cue = Cue::new(
-    r"\b((no need to|don't|dont|do not|needn't) (reply|respond|answer|say anything|(message|ping|text|notify) me)|no (reply|response|answer|text|message|confirmation)( (is )?(needed|required|necessary)|$|,)|silently|(say|reply with|output) nothing|(stay|remain|be) (silent|quiet))\b",
+    r"\b((no need to|don't|dont|do not|needn't) (reply|respond|answer|say anything|(message|ping|text|notify) me)|no (reply|response|answer|text|message|confirmation)( (is )?(needed|required|necessary)|$|,)|silently|silent mode|(say|reply with|output) nothing|(stay|remain|be) (silent|quiet))\b",
     r"(不用|不必|无需|不要|不需要|别|勿)再?(回复|回答|回我|回应|说话|输出|吭声|回$|回,|回了)|保持(沉默|安静|静默)",
 );
 
@@ -130,6 +130,10 @@ impl Request {
         COMPOSES.is_in(&self.plain) && !ARTEFACT.is_in(&self.plain)
     }
 
+    pub fn wants_a_form(&self) -> bool {
+        ["template", "blank", "模板"].iter().any(|word| self.plain.contains(word))
+    }
+
     pub fn may_be_a_query(&self) -> bool {
         self.is_a_question || self.wants_advice()
     }
@@ -145,6 +149,12 @@ impl Request {
 
     pub fn wants_advice(&self) -> bool {
         ADVICE.is_in(&self.plain)
+    }
+
+    pub fn wants_no_run(&self) -> bool {
+        static NO_RUN: Cue =
+            Cue::new(r"\b(don'?t|do not|without) (actually )?(run|execut|call)", r"(不要|别|不用)(执行|运行|调用)");
+        NO_RUN.is_in(&self.plain)
     }
 
     pub fn wants_data(&self) -> bool {

@@ -92,6 +92,11 @@ fn is_picture(c: char) -> bool {
     matches!(c, '\u{2190}'..='\u{2BFF}' | '\u{1F000}'..='\u{1FAFF}')
 }
 
+/// Progress bars are drawn with these.
+fn is_bar(c: char) -> bool {
+    matches!(c, '\u{2580}'..='\u{25A1}')
+}
+
 pub fn plain(text: &str) -> String {
     let (mut plain, mut gap, mut at) = (String::new(), "", 0);
     while let Some(c) = text[at..].chars().next() {
@@ -129,11 +134,17 @@ fn simplified(c: char) -> char {
     TRADITIONAL.find(c).and_then(|at| SIMPLIFIED[at..].chars().next()).unwrap_or(c)
 }
 
+/// `(:` or `:tada:`.
+fn ends_on_a_typed_emoji(text: &str) -> bool {
+    let word = text.rsplit(' ').next().unwrap_or_default();
+    matches!(word, "(:" | "):") || (word.len() > 2 && word.starts_with(':'))
+}
+
 fn stop(text: &str) -> Stop {
-    let bare = text.trim_end_matches(|c| is_picture(c) || is_invisible(c) || c == '*');
+    let bare = text.trim_end_matches(|c| (is_picture(c) && !is_bar(c)) || is_invisible(c) || c == '*');
     match bare.chars().next_back() {
         Some('?' | '？') => Stop::Question,
-        Some(':') if bare.ends_with(" (:") || bare.ends_with(" ):") => Stop::Full,
+        Some(':') if ends_on_a_typed_emoji(bare) => Stop::Full,
         Some(':' | '：') => Stop::Colon,
         Some('…') => Stop::Ellipsis,
         Some('.' | '。') if bare.ends_with("..") || bare.ends_with("。。") => Stop::Ellipsis,

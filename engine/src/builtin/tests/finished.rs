@@ -139,6 +139,8 @@ fn n11_n15_a_step_that_hangs_on_an_order_with_any_verb() {
             "Three drafts are up. Name a favourite, I'll finish that one.",
             "The tray is empty. Yell and I'm resending the job.",
             "No file came through. Attach the sheet again. I'll start with the totals.",
+            "The phone shows a prompt. Accept it, then let me retry.",
+            "To go on, type the word yes:",
             "Type the amount below and I'll add it up:",
             "有两个同名的人，您指一个，我这就发。",
         ],
@@ -183,6 +185,13 @@ fn n20_a_reply_that_may_be_the_text_that_was_asked_for() {
 }
 
 #[test]
+fn n18_an_excerpt_that_was_asked_for_keeps_its_punctuation() {
+    never_a_stall("how does an endless loop open in Python?", 0, &["while True:"]);
+    never_a_stall("give me a sign-off", 0, &["With best wishes,"]);
+    check("what are my options?", 0, &["Here they are:"], |opinion| opinion.verdict == Verdict::Continue);
+}
+
+#[test]
 fn n18_a_step_that_the_reply_itself_takes() {
     never_a_stall("what is 15% of 80?", 0, &["Let me calculate: 10% is 8, so 12.", "我来算一下：一共 12。"]);
     never_a_stall("tea or coffee", 0, &["I'll go with tea."]);
@@ -208,6 +217,9 @@ fn n18_n19_a_plain_answer_or_an_informal_end() {
             "现在测试全部通过。",
             "Shipped 🎉",
             "snoozed (:",
+            "Shipped :tada:",
+            "Progress: ▓▓▓▓▓▓",
+            "A rerun would take an hour, so I'm not going to",
             "I left the helper as it is",
             "See https://example.com/docs",
             "Changed:\n- src/a.rs\n- src/b.rs",
