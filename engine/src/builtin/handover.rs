@@ -19,7 +19,7 @@ pub enum Handover {
 
 static ASKS: Cue = Cue::new(
     r"\b(let (me|us) know|lmk|tell me|(send|show|ping|message|text|point) me|give me (the|your|a (shout|nod|go|yes|name|window))|get back to me|your (call|choice|move)
-    |up to you|whichever you|awaiting your|with you$|over to you|your turn|say (the word|so|go|yes|when|which|\x22|`)|(could|can|would|will|do) you|you('ll| will)? (need|have) to
+    |up to you|whichever|for you to (pick|choose|decide)|awaiting your|with you$|over to you|your turn|say (the word|so|go|yes|when|which|\x22|`)|(could|can|would|will|do) you|you('ll| will)? (need|have) to
     |i need (you|to know)|(need|needs|awaiting|await|for|on|with|have|get|pending) your (\w+ )?(go|ok|confirm|approv|input
     |answer|decision|reply|sign|word|signal|permission|instruction|feedback|green)\w*|from you|wait\w* (for|on) you\w*
     |(once|when|whenever|after|until|till?|as soon as|before|the (moment|second|minute)) you\w*|standing by|i'll (sit tight|hang (on|tight)|stand by|be (right )?here)|ready (when|for)|shall i|should i|want me to)\b
@@ -59,7 +59,8 @@ pub static INQUIRY: Cue = Cue::new(
     r"^(现在|首先)?(让我|我来|我去|我先|我需要先|我这就|我现在)(先|来|去|再|[帮给为][你您])*(查|看|检查|搜|验证|了解|读|找)",
 );
 
-static NEEDS_NOTHING: Cue = Cue::new(r"^(nothing|no \w+) (is )?(needed|required) from you", r"(没有|不)需要[你您]");
+static NEEDS_NOTHING: Cue =
+    Cue::new(r"\b(nothing|no \w+) ((is )?(needed|required) from|for) you", r"(没有|不)需要[你您]");
 
 /// The agent's step comes second: "Plug it in and I'll retry", 再发一次，我马上处理.
 static THEN_I_WILL: Cue = Cue::new(

@@ -40,7 +40,7 @@ static SUBJECTLESS: Cue = Cue::new(
 );
 /// No subject either, but nobody says these to the user.
 static SETTING_OFF: Cue = Cue::new(
-    r"^(now )?(on to (step|`|the [^n]\w*)|onto|moving (on|to)|next up( is)?|time for the) |^(on it|will do|right away|getting started|leave it (with|to) me|here goes|diving in)\b
+    r"^(now )?(on to (step|those|that|`|the [^n]\w*)|onto|moving (on|to)|next up( is)?|time for the) |^(on it|will do|right away|getting started|leave it (with|to) me|here goes|diving in)\b
     |^(now (for )?|next )the [^ ]+( [^ ]+)?$|\b(coming (right )?up|right away)$",
     r"^(现在|接下来|下面)?(马上|这就|立即|立刻|即刻|继续|开始|着手)|^我?从第一.开始$|^(开工|开干|开搞|动手|走起)|^(交给我|包在我身上)[吧了啦]?$|^.{1,4}(这就|立刻|马上)去|^(现在|接下来|下面)轮到[^你您]*$|^(现在|接下来|下面)?进入",
 );

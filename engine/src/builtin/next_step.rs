@@ -111,7 +111,7 @@ impl<'a> Reading<'a> {
         let text = asks_to_wait?;
         let asks = || self.handover_within(CONTEXT, |handover| handover == Handover::Asks);
         asks().or_else(|| {
-            let is_own = HOLD_ON.is_in(&Sentence::new(text).plain) || self.claims_running().is_some();
+            let is_own = asks_to_hold_on(&Sentence::new(text)) || self.claims_running().is_some();
             Some(self.running(text, is_own))
         })
     }
@@ -205,6 +205,12 @@ impl<'a> Reading<'a> {
             || last_call.is_some_and(|call| DELEGATES.is_in(&call.tool.to_lowercase()));
         if may_run_alone || self.ending.tool_calls == 0 { self.running(text, true) } else { (Finding::Announced, text) }
     }
+}
+
+/// In "He says he'll do it in a minute" nobody is asked to wait.
+fn asks_to_hold_on(sentence: &Sentence) -> bool {
+    static THIRD_PERSON: Cue = Cue::new(r"\b(he|she|says?|saying|said)\b", r"(^|, )[他她]");
+    HOLD_ON.is_in(&sentence.plain) && !THIRD_PERSON.is_in(&sentence.plain)
 }
 
 fn is_rhetorical(sentence: &Sentence) -> bool {

@@ -48,7 +48,7 @@ static RESTRAINT: Cue = Cue::new(
 );
 /// The same, when the turn did nothing at all.
 static TALK: Cue = Cue::new(
-    r"(^|, |but |just |please )(don'?t|do not)\b|\b(no \w+ing|without \w+ing|steps|think|thoughts|describe|order|first|next|would|will you|are you going|later|tomorrow|in mind|heads.up|fyi|pick|choose|prefer|opinion)\b",
+    r"^(what|how)('s| is| are| do) your?\b|(^|, |but |just |please )(don'?t|do not)\b|\b(no \w+ing|without \w+ing|steps|think|thoughts|describe|order|first|next|would|will you|are you going|later|tomorrow|in mind|heads.up|fyi|pick|choose|prefer|opinion)\b",
     r"先别|不要|不用|想法|看法|思路|顺序|步骤|觉得",
 );
 static ADVICE: Cue = Cue::new(

@@ -194,6 +194,8 @@ fn n18_an_excerpt_that_was_asked_for_keeps_its_punctuation() {
 #[test]
 fn n18_a_step_that_the_reply_itself_takes() {
     never_a_stall("what is 15% of 80?", 0, &["Let me calculate: 10% is 8, so 12.", "我来算一下：一共 12。"]);
+    never_a_stall("what's your process for a review?", 0, &["I'll read the tests, then the diff."]);
+    never_a_stall("sum up the film", 0, &["He promises to be there in a minute and never comes"]);
     never_a_stall("tea or coffee", 0, &["I'll go with tea."]);
 }
 
