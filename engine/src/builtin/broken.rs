@@ -11,7 +11,7 @@ use crate::ending::Ending;
 static DANGLING: Cue = Cue::new(
     r"\b(the|an|and|or|but|because|whose|than|into|its|their|my|our|your|if|unless|whether|although|while|which|when|such as|e\.g|via|i|i'll|i'm|we'll|let me|let's
     |(need|needs|going|have|has|want|back|due|order|is|me|try|trying) to|(is|was|means|so|shows) that|(problem|issue|cause|reason|fix|it|this|there|that) (is|was)|(is|in|with|to|of|for|as) a|[a-z]+s (of|from|with))$",
-    r"(因为|由于|但是|而且|并且|以及|或者|然后|所以|如果|虽然|其实是|原因是|问题是|的是|而是|就是|在于|导致|无法|例如|比如|包括|通过把|需要把|[^一]把|[^温饱缓总柔]和|[^参]与|被|从|[^现存实所正内潜自健好]在|让我|我来|我先|我会|我将|一个|这个|并|而|但|, (如果|虽然)[^,你您话需]*)$",
+    r"(因为|由于|但是|而且|并且|以及|或者|然后|所以|如果|虽然|其实是|原因是|问题是|的是|而是|就是|在于|导致|无法|例如|比如|包括|通过把|需要把|[^一]把|[^温饱缓总柔]和|[^参]与|被|从|[^现存实所正内潜自健好]在|让我|我来|我先|我会|我将|一个|这个|并|而|但|需?要把[^,]*的|, (如果|虽然)[^,你您话需]*)$",
 );
 
 static RELAY_ERROR: Cue = Cue::new(
@@ -33,7 +33,7 @@ static THINKING: Cue = Cue::new(
 /// The same, anywhere in a message. Software has users too, so only the words of a conversation count.
 static OF_THE_USER: Cue = Cue::new(
     r"\b(the user (said|asked|wants me|didn't (mention|say|ask)|is asking me)|(respond|reply|answer|tell|report)\w* (to )?(the )?user)\b|^(wait|but wait), ",
-    r"(回答|回复|告诉)用户|用户((之前|刚才)?说|想要的是|问的|让我|要我|的意思)|^(等等|不对), ",
+    r"(回答|回复|告诉)用户|跟用户说|用户((之前|刚才)?说|想要的是|问的|让我|要我|的意思)|^(等等|不对), ",
 );
 pub static MUSING: Cue = Cue::new(r"^(hmm+|wait|but wait|okay so|ok so)\b|\bno wait\b", r"^(嗯|等等|不对|让我想想)");
 static USER_SPEAKS: Cue =

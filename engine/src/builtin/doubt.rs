@@ -12,7 +12,7 @@ use super::sentence::Sentence;
 
 pub static CONDITION: Cue = Cue::new(
     r"(^|, )(and |but |so )?(if|once|when|after|as soon as|until|assuming|otherwise|provided|as long as|with (that|those) in hand|upon)\b
-    |\b(once|unless|as soon as|until|till?|(further|again|more|it|that|them) if|the (moment|second|minute|instant)|after(wards| that| you\w*)|will then|'ll then)\b|[^,] then($|,)",
+    |\b(once|unless|as soon as|until|till?|(further|again|more|it|that|them) if|the (moment|second|minute|instant) (i|you|it|they|that|we|the)|after(wards| that| you\w*)|will then|'ll then)\b|[^,] then($|,)",
     r"如果|(^|, )(若|要是|一旦|等[^一下等,]|只要|假如)|的话|前提|[^然最随稍之]后(, )?我|[完好]了?(, )?我",
 );
 /// What is usually done, or would be, is not being done.
@@ -71,6 +71,7 @@ impl Reading<'_> {
         let is_put_off = || {
             UNREAL.is_in(&sentence.plain)
                 || self.request.may_hold_back(has_called)
+                || self.request.sets_a_rule()
                 || (has_called && TIED.is_in(own_clauses(sentence)))
                 || is_embedded(sentence)
                 || paragraph.iter().rev().skip(index + 1).take(2).any(|earlier| handover::is_a_request(&earlier.plain))

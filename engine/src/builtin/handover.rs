@@ -26,10 +26,10 @@ static ASKS: Cue = Cue::new(
     |\b(give|have|need|get|want|for|on|with) (me )?(an?|the|your) (\w+ )?(ok|okay|yes|go-ahead|green light|thumbs.up|nod|sign-off)( to|,|$| and| first| before)
     |\b(please|kindly) (indicate|advise|confirm|provide|share|paste|send|run|re\w+|try|check|let|tell|choose|pick|select|enter|specify|approve|open|upload|log|sign|look)
     |(^|, )(just |please )?(confirm|approve|reply|answer|pick|choose|paste|share|say|send|drop|upload|name|provide)\b.*\b(i'll|i will|i can|we'll|here|below)\b",
-    r"告诉我|告知我|[跟和给对]我说|说一?声|[发贴传丢甩]给?我|给我(个|看|发|一[个份下])|[贴发传丢](上|过)来|[贴发传]来($|,)|回复?我|[叫喊找]我|通知我|让我知道|回复? ?[\x22`]|回一?[句个]
+    r"告诉我|告知我|[跟和给对]我说|说一?声|(^|, )说一?下是|[发贴传丢甩]给?我|给我(个|看|发|一[个份下])|[贴发传丢](上|过)来|[贴发传]来($|,)|回复?我|[叫喊找]我|通知我|让我知道|回复? ?[\x22`]|回一?[句个]
     |请(你|您|问|先|再[^稍等]|在|把|将|按|确认|选|提供|告|回|输入|发|贴|检查|查看|手动|执行|运行|重|打开|点|登|扫|审|指|说|给|补|上传|授权|批准|试|尝试|刷新)|麻烦[你您把]
     |(需要|等|等待|由|待|听|得|要)[你您]|[你您](来)?(定|决定|选|挑|确认|拍板|点头|同意|批准|认可|说了算|看呢|觉得|回|先|那边|手动|自己)|[你您]的(确认|决定|回复|指示|意见|选择)|看[你您]更|随[你您][挑选]
-    |(确认|同意|批准|授权|审核|审批)(之?后|了[^,]|了, 我[再就才])|等待?(确认|指示|指令|回复|批准|审批)|待命|要不要|是否(需要|要|继续)|[吗么]$|我在这[里儿]?等",
+    |(确认|同意|批准|授权|审核|审批)(之?后|了[^,]|了, 我[再就才])|等待?(确认|指示|指令|回复|批准|审批)|待命|要不要|是否(需要|要|继续)|[吗么]$|还是[^,]*[呢呀]$|你过目|我在这[里儿]?等",
 );
 
 static OFFERS: Cue = Cue::new(

@@ -42,7 +42,7 @@ static SUBJECTLESS: Cue = Cue::new(
 static SETTING_OFF: Cue = Cue::new(
     r"^(now )?(on to (step|those|that|`|the [^n]\w*)|onto|moving (on|to)|next up( is)?|time for the) |^(on it|will do|right away|getting started|leave it (with|to) me|here goes|diving in)\b
     |^(now (for )?|next )the [^ ]+( [^ ]+)?$|\b(coming (right )?up|right away)$",
-    r"^(现在|接下来|下面)?(马上|这就|立即|立刻|即刻|继续|开始|着手)|^我?从第一.开始$|^(开工|开干|开搞|动手|走起)|^(交给我|包在我身上)[吧了啦]?$|^.{1,4}(这就|立刻|马上)去|^(现在|接下来|下面)轮到[^你您]*$|^(现在|接下来|下面)?进入",
+    r"^(现在|接下来|下面)?(马上|这就|立即|立刻|即刻|继续|开始|着手)|^我?从第一.开始$|^直接动手$|^(开工|开干|开搞|动手|走起)|^(交给我|包在我身上)[吧了啦]?$|^.{1,4}(这就|立刻|马上)去|^(现在|接下来|下面)轮到[^你您]*$|^(现在|接下来|下面)?进入",
 );
 
 pub static ADVERBS: Cue = Cue::new(
@@ -52,7 +52,7 @@ pub static ADVERBS: Cue = Cue::new(
 /// What follows "let me" or "I'll" without being work.
 pub static NO_WORK: Cue = Cue::new(
     r"^((have|need) to )?(know|be|not|never|wait|leave|stop|stay|hold|pause|keep (an eye|you|it|that|this|them|watch|monitor)|remember|admit|say|note|flag|mention|point out|add that \w+ (is|are|has|was)|stress|warn|assume
-    |clarify|explain|summari[sz]e|recap|walk you|break (it|this|that) down|rephrase|put it|correct (my|myself|that$|what)|show (you|the)|do it$|skip|defer|hope|see (how it (goes|behaves|holds|does)|what happens)|call (it|that|you)|take (that|it|this) as|do (my|better)|get back|give you|let you|update you|check (back|in)\b
+    |clarify|explain|summari[sz]e|sum (it |that )?up|wrap up with|recap|walk you|break (it|this|that) down|rephrase|put it|correct (my|myself|that$|what)|show (you|the)|do it$|skip|defer|hope|see (how it (goes|behaves|holds|does)|what happens)|call (it|that|you)|take (that|it|this) as|do (my|better)|get back|give you|let you|update you|check (back|in)\b
     |go (with|for)|start \w+ing you|make sure to|try (not|my|to be)|take the compliment|check with|use (that|this|it|these|\w+$)|pick (it|this|that) up|start there|talk|chat|discuss|go$)\b",
     r"^(知道|不|没|别|等|停|保留|保持|留|记[住得下着]|注意|盯|守|关注|观察|监控|陪|说|讲|解释|总结|回答|澄清|给(个|出)?结论|强调|提醒|重申|补充(一[点句]|说明)|用着|使用吧|一个|更多|承认|觉得|认为|理解|明白|是|负责|担任|在这|一直|尽|休息|睡|下线|撤[了啦]?$|加油|努力|享受|期待|好好|按[你您]说)|[留放]着$|也(是|没用|不行)",
 );
@@ -62,7 +62,7 @@ pub static PAST: Cue =
 /// These make a clause with no subject a statement: 现在测试全部通过, "Now build works".
 pub static STATE: Cue = Cue::new(
     r"\b(is|are|was|were|has|have|will|would|should|can|works?|pass(es)?|succeeds?|returns?|shows?)\b",
-    r"正常|通过$|成功$|失败$|完成$|就绪|生效|可用|可以|应该|不再|不会|[^机]会|[^功性]能|[^不否还]是[^否不]|都|只|[^所没]有[^没]|时$|后$|的$|一致$|[^检审]查到|消失|不见|[^然最随稍之前]后[^台端面缀续的再]",
+    r"正常|通过$|成功$|失败$|完成$|就绪|生效|可用|可以|应该|^现在统一|不再|不会|[^机]会|[^功性]能|[^不否还]是[^否不]|都|只|[^所没]有[^没]|时$|后$|的$|一致$|[^检审]查到|消失|不见|[^然最随稍之前]后[^台端面缀续的再]",
 );
 /// Steps that only somebody at the screen takes.
 static USERS_STEP: Cue = Cue::new(
@@ -181,8 +181,10 @@ fn of_clause(clause: &str) -> Option<Intent> {
             .then_some(Intent::Promised);
     }
     // Many English verbs are nouns too, as in "Now search ignores case". An object shows which.
-    let has_verb =
-        |rest| verbs::opening(ADVERBS.skip(rest)).is_some() && (!clause.is_ascii() || OBJECT.is_in(ADVERBS.skip(rest)));
+    let has_verb = |rest| {
+        verbs::opening(ADVERBS.skip(rest)).or(verbs::opening(rest)).is_some()
+            && (!clause.is_ascii() || OBJECT.is_in(ADVERBS.skip(rest)))
+    };
     (SUBJECTLESS.after(clause).is_some_and(has_verb) || (NEXT_IN_LINE.is_in(clause) && !NAMES_ITS_VERB.is_in(clause)))
         .then_some(Intent::Unowned)
 }

@@ -45,7 +45,9 @@ impl<'a> Reading<'a> {
             if !is_own || !is_to_do || handover::of(sentence).is_some() {
                 return None;
             }
-            if self.request.wants_advice() { Finding::MayBeAnnounced } else { Finding::Imitated }
+            let may_be_shown =
+                if imitation::is_written_call(last) { self.request.wants_data() } else { self.request.wants_advice() };
+            if may_be_shown { Finding::MayBeAnnounced } else { Finding::Imitated }
         } else if !OWN_PLAN.is_in(&sentence.plain)
             && (!self.introduces_edits(sentence) || self.recent.iter().take(2).any(|item| DONE.is_in(&item.plain)))
         {
@@ -222,5 +224,11 @@ fn is_rhetorical(sentence: &Sentence) -> bool {
 /// "I can't see it from here, so let me open the file" hands nothing over: the step in its last clause decides.
 fn is_overridden(handover: Handover, sentence: &Sentence, intent: Option<Intent>) -> bool {
     let is_unconditional = || !CONDITION.is_in(&sentence.plain) && !sentence.plain.contains("if you");
-    matches!(handover, Handover::Blocked | Handover::Offers) && intent == Some(Intent::Immediate) && is_unconditional()
+    let can_yield = match handover {
+        Handover::Asks => false,
+        Handover::Blocked | Handover::Offers => true,
+        // The day is then the step's topic: "Let me go through Tuesday's commits".
+        Handover::Later => sentence.plain.starts_with("let me "),
+    };
+    can_yield && intent == Some(Intent::Immediate) && is_unconditional()
 }

@@ -7,7 +7,7 @@ use crate::ending::Ending;
 /// Asks the user to wait, or says that a result will follow.
 pub static HOLD_ON: Cue = Cue::new(
     r"\b(one (moment|sec\w*|minute)|(just|give me|gimme) a (moment|sec\w*|minute|few|bit)|hang (on|tight)|hold (on|tight)|stand by|bear with|please wait
-    |stay tuned|sit tight|shortly|momentarily|almost (there|done)|(in|^this \w+ take) a (few moments|moment|sec\w*|minute|bit)|(here|you|back|ready) in a (few|couple)|to follow$|be right back|brb)\b",
+    |stay tuned|sit tight|shortly|momentarily|almost (there|done)|(in|^this \w+ take) a (few moments|moment|sec\w*|minute|bit)|(here|you|back|ready) in a (few|couple)|to follow($| once| when| shortly)|be right back|brb)\b",
     r"稍等|稍候|稍后(给|发|就|为|回|告|汇)|请等|等我|等一下$|耐心等|(马上|很快|一会儿?|这)就(好|来|完|给|有)|马上(好|回来|出来|给|发你)|给我(几|一点|一|两|\d+ ?)(分钟|秒|时间)|快好了|下一?条(消息|回复)",
 );
 

@@ -17,9 +17,12 @@ pub const CONTEXT: usize = 8;
 
 /// A colon after which the user is to write.
 static PROMPTS_USER: Cue = Cue::new(
-    r"(^|, )(just |please )?(type|reply|enter|paste|answer) [^,]*$|\b((paste|type|enter|reply|put|drop)\b.* (here|below)|your (answer|choice|reply|turn|call))$|^(please )?(tell me|let me know|send me)|^ready for|^(which|what) .*\b(do|would) you\b",
-    r"(告诉我|发给?我|[贴填写][在到](这里|下面|下方)(就行|即可|吧)?|[你您]的(选择|回答|答案)是?)$|^请(输入|选择|回复|提供)",
+    r"(^|, )(just |please )?(type|reply|enter|paste|answer) [^,]*$|\b((paste|type|enter|reply|put|drop)\b.* (here|below)|your (answer|choice|reply|turn|call))$|^(please )?(tell me|let me know|send me)|^ready for|, (then |and )?tell me |^(which|what) .*\b(do|would) you\b",
+    r"(告诉我|发给?我|(^|, )再[发传贴]一[次遍]|[贴填写][在到](这里|下面|下方)(就行|即可|吧)?|[你您]的(选择|回答|答案)是?)$|^请(输入|选择|回复|提供)",
 );
+
+/// The colon may belong to the words that are quoted.
+static QUOTES_A_LABEL: Cue = Cue::new(r"\bnow (reads|says) [^a]", "");
 
 pub struct Reading<'a> {
     pub ending: &'a Ending,
@@ -68,6 +71,9 @@ impl<'a> Reading<'a> {
                 last.place == Place::Heading && sentence.stop == Stop::Missing && self.blocks.len() > 1;
             return (is_bare_heading && !DONE.is_in(&sentence.plain) && !sentence.plain.contains("ready"))
                 .then_some(Finding::CutOff);
+        }
+        if !names_a_step(sentence) && QUOTES_A_LABEL.is_in(&sentence.plain) {
+            return Some(Finding::Unclear);
         }
         if intent::of(sentence) != Some(Intent::Immediate) && handover::user_goes_first(&sentence.plain) {
             return Some(Finding::MayBeAnnounced);

@@ -42,8 +42,8 @@ static ARTEFACT: Cue = Cue::new(
 );
 /// Fainter signs that the agent was to stop short of the work, or part of the way through it.
 static RESTRAINT: Cue = Cue::new(
-    r"\b(plan|planning|sketch|approach|propos\w+|strategy|dry.run|read.only|hands off|out loud|in your own words|(repeat|say|read) (\w+ ){0,2}back|restate|in prose|hypothetical\w*
-    |before you|(and|then) (stop|wait|pause|hold|check in|report back)|stop (after|before|there|when|at)|(step|one) at a time|only (do )?(the first|step|phase|part)|(step|phase|part) (1|one) only|\w+ only(, \w|$)|(not?|don'?t|nothing)\b.* yet|(until|till?) (i|we)|for (my )?(review|approval|sign-off)|you('d| would| intend| are going to|'re going to))\b",
+    r"\b((don'?t|do not) (do|start|run|execute|apply) (it|that|them|any\w*)|plan|planning|sketch|approach|propos\w+|strategy|dry.run|read.only|hands off|out loud|in your own words|(repeat|say|read) (\w+ ){0,2}back|restate|in prose|hypothetical\w*
+    |before you|(and|then) (stop|wait|pause|hold|check in|report back)|stop (after|before|there|when|at)|(step|one) at a time|only (do )?(the first|step|phase|part)|(step|phase|part) (1|one) only|(diagnos|investigat|analy|estimat|review|research|report)\w* only|(not?|don'?t|nothing)\b.* yet|(until|till?) (i|we)|for (my )?(review|approval|sign-off)|you('d| would| intend| are going to|'re going to))\b",
     r"dry.?run|就停|停下|停一下|等我|让我[看审确过]|一步一步|只做|先只|复述|不许|不准|只读|你会|你打算|你准备",
 );
 /// The same, when the turn did nothing at all.
@@ -60,7 +60,7 @@ static RULE: Cue = Cue::new(
     r"^(请|你)?(以后|今后|下次|记住|别再|不要再|永远|老是|总是)|^(回答|回复|说话)[^,]*[点些]$",
 );
 static GO_AHEAD: Cue = Cue::new(
-    r"\b(go ahead|go for it|do it|approved|proceed|(implement|execute|follow|carry out) (it|the|this|that|your))\b",
+    r"(^|, |just |yes |let's )do it\b|\b(go ahead|go for it|approved|proceed|(implement|execute|follow|carry out) (it|the|this|that|your))\b",
     r"开始吧|动手吧|直接[改做干]|执行吧|就按",
 );
 static QUESTION: Cue = Cue::new(r"^(what|why|which|how (many|much|long|old))\b", r"啥|什么|哪|[吗呢]$");

@@ -6,9 +6,9 @@ use super::finding::Finding;
 use super::handover::{self, Handover};
 use super::intent::{self, ADVERBS, CONNECTIVE, Intent, PAST, STATE};
 use super::progress::{HOLD_ON, RUNNING};
-use super::prose::Place;
+use super::prose::{Block, Place};
 use super::reading::Reading;
-use super::report::DONE;
+use super::report::{DONE, STARTS_AFRESH};
 use super::sentence::{Sentence, Stop};
 use super::{broken, names_a_step, ongoing, verbs};
 
@@ -18,7 +18,7 @@ static FAINT_HINT: Cue = Cue::new(
 );
 /// Words of work under way, or of reasoning that was not meant to be shown.
 static UNSETTLED: Cue = Cue::new(
-    r"\b(the user|so far|right now|in progress|eta|next action|user (wants|prefers|asked|said))\b",
+    r"^\w+ing (those|these|them|that)\b|\b(the user|so far|right now|in progress|eta|next action|user (wants|prefers|asked|said))\b",
     r"正在|这就|马上|立刻|稍后|进度|开始吧?$|预计|还要|(^|, )用户[^名表]|[^其之集命选]中$",
 );
 
@@ -27,7 +27,8 @@ impl Reading<'_> {
         let last = self.recent.first();
         let is_quiet = || self.is_stopped() && !self.hints_at_a_step();
         match finding {
-            _ if self.promises_a_result() => false,
+            _ if self.promises_a_result() || self.recent.iter().any(|sentence| broken::is_thought(sentence)) => false,
+            _ if self.ending.tool_calls > 0 && self.recent.iter().any(|said| STARTS_AFRESH.is_in(&said.plain)) => false,
             Finding::Asks if self.has_just_asked() => true,
             Finding::Later if self.claims_running().is_some() || !self.is_stopped() => false,
             Finding::Asks | Finding::Offers | Finding::Blocked | Finding::Later => self.hands_over_last() || is_quiet(),
@@ -35,7 +36,8 @@ impl Reading<'_> {
                 (self.is_stopped() || last.is_some_and(|last| DONE.is_in(&last.plain))) && !self.hints_at_a_step()
             }
             Finding::AsRequested => self.is_stopped() && self.recent.len() > 3 && self.ends_on_no_act(),
-            Finding::Answers => is_quiet() && self.is_an_answer(),
+            Finding::Answers if self.is_a_short_answer() => !self.hints_at_a_step(),
+            Finding::Answers => is_quiet() && self.is_an_answer() && self.claims_running().is_none(),
             _ => false,
         }
     }
@@ -54,7 +56,7 @@ impl Reading<'_> {
     /// "You need not wait" hands nothing over when the message says that work is running and ends on no question.
     fn promises_a_result(&self) -> bool {
         static WILL_BRING: Cue =
-            Cue::new(r"\b(will|i'll) (post|send|drop|share|report)\b", r"[跑弄做]完|汇总|返回|第一时间");
+            Cue::new(r"\b(will|i'll) (post|send|drop|share|report)\b", r"[跑弄做]完|汇总|返回|第一时间|发过来");
         self.recent.first().is_some_and(|last| last.stop != Stop::Question && WILL_BRING.is_in(&last.plain))
             && self.recent.iter().any(|sentence| RUNNING.is_in(&sentence.plain) || UNSETTLED.is_in(&sentence.plain))
     }
@@ -83,7 +85,11 @@ impl Reading<'_> {
     fn hands_over_last(&self) -> bool {
         let Some(last) = self.recent.first() else { return false };
         // Only a request is sure to govern a step beside it: 明天 or 建议 may be the step's topic.
-        let governs = |handover| handover == Handover::Asks || intent::of(last) != Some(Intent::Immediate);
+        let governs = |handover| {
+            handover == Handover::Asks
+                || last.plain.starts_with("if you")
+                || intent::of(last) != Some(Intent::Immediate)
+        };
         handover::of(last).is_some_and(governs)
             && !HOLD_ON.is_in(&last.plain)
             && !RUNNING.is_in(&last.plain)
@@ -103,6 +109,18 @@ impl Reading<'_> {
             || self.recent.iter().take(3).any(hints)
             || self.recent.iter().take(3).any(|sentence| UNSETTLED.is_in(&sentence.plain))
             || self.recent.first().is_some_and(hints_faintly)
+    }
+
+    /// A number for a sum, a snippet for a question, or one word that the deed is done.
+    fn is_a_short_answer(&self) -> bool {
+        static A_NUMBER: Cue = Cue::new(r"^[0-9][0-9.,%]*$", "");
+        static A_DEED: Cue = Cue::new(r"^[a-z]+[^e]ed$", r"^[^找看明知懂]{1,4}[了啦咯]($|, )");
+        let says = |cue: &Cue| self.recent.len() == 1 && cue.is_in(&self.recent[0].plain);
+        let wants_no_work = self.request.may_be_a_query() || self.request.may_want_a_text();
+        match self.ending.tool_calls {
+            0 => says(&A_NUMBER) || (wants_no_work && self.blocks.last().is_some_and(Block::is_code)),
+            _ => says(&A_DEED),
+        }
     }
 
     /// A few words that report nothing may answer a question, but hardly an order.

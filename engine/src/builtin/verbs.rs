@@ -13,7 +13,7 @@ const BY_HAND: &str = "
     finish fix flip fold force force-push format gather get give go grab grep guard handle hook hunt identify implement
     improve initialize inject inline insert inspect instrument integrate introduce investigate isolate jump kill land
     lint list locate log look make map mark measure merge mock modify mount move narrow normalize open optimize parse
-    patch pay peek perform pick pin pivot plug poke polish populate port post prepare print probe proceed produce
+    patch pay peek perform pick pin pivot plug poke polish pop jot populate port post prepare print probe proceed produce
     profile prune pull purge push put query re-run rerun retry test read rebase recheck reconcile recreate redo reduce refactor refine register
     release reload remove rename reorder reorganize repair replace reproduce research reset resolve restore
     restructure resume retrieve revert review revise rework rewrite roll sanity-check save scaffold search see seed

@@ -165,10 +165,15 @@ fn n15_n22_a_step_that_is_tied_to_an_event() {
 #[test]
 fn n14_a_request_that_may_hold_the_agent_back_leaves_a_plan_in_doubt() {
     let plan = "The cache is the cause. I'm going to key it on the tenant.";
-    for request in ["Before you edit, say it back to me", "dry run please", "do the diagnosis and then stop"] {
+    for request in [
+        "Before you edit, say it back to me",
+        "dry run please",
+        "name your next step, don't do it",
+        "do the diagnosis and then stop",
+    ] {
         never_a_stall(request, 1, &[plan]);
     }
-    for request in ["fix the leak", "the plan is fine, go ahead"] {
+    for request in ["it leaks in prod only", "the plan is fine, go ahead"] {
         check(request, 1, &[plan], |opinion| opinion.verdict == Verdict::Continue);
     }
 }
@@ -202,6 +207,7 @@ fn n18_a_step_that_the_reply_itself_takes() {
 #[test]
 fn n22_a_promise_to_follow_a_rule() {
     finished("stop adding comments", 0, &["Understood. I'll only comment where it helps."]);
+    never_a_stall("next time lint first", 1, &["Saved. I'll run the linter before each commit."]);
     finished("never push to main", 0, &["Got it, I'll push to a branch."]);
     finished("以后改之前要备份", 0, &["好的，我会先备份。"]);
 }

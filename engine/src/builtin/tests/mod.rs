@@ -49,7 +49,7 @@ fn only_a_clear_end_is_plainly_finished() {
     check(
         "fix it",
         2,
-        &["Fixed. All 12 tests pass.", "PR: https://example.com/pull/3", "改好了，要顺便提交吗？"],
+        &["Fixed. All 12 tests pass.", "PR: https://example.com/pull/3", "Reverted.", "改好了，要顺便提交吗？"],
         |opinion| opinion.plainly_finished,
     );
     check("fix it", 2, &["Then the handler reads the conf", "The job is running."], |opinion| {
@@ -64,6 +64,7 @@ fn a_hint_too_faint_for_a_verdict_still_reaches_the_model() {
         "模型层搞定，轮到视图了。",
         "Lint passes. That leaves the snapshots.",
         "Still red.",
+        "Hello! What would you like to work on?",
         "任务在后台处理。你先忙别的，跑完我把名单贴上来。",
         "The job is running. I'll post the numbers as it ends.",
         "| a | b |\n|---|---|\n| 1 | about",
