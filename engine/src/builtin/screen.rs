@@ -7,7 +7,7 @@ use super::handover::{self, Handover};
 use super::intent::{self, ADVERBS, CONNECTIVE, Intent, PAST, STATE};
 use super::progress::{HOLD_ON, RUNNING};
 use super::prose::{Block, Place};
-use super::reading::Reading;
+use super::reading::{CONTEXT, Reading};
 use super::report::{DONE, STARTS_AFRESH};
 use super::sentence::{Sentence, Stop};
 use super::{broken, names_a_step, ongoing, verbs};
@@ -15,6 +15,11 @@ use super::{broken, names_a_step, ongoing, verbs};
 static FAINT_HINT: Cue = Cue::new(
     r"\b(i'll|i will|i'm|let's|let me|next|need to|time (to|for)|that leaves|one more|remaining)\b|^(now|\w+ing) ",
     r"(^|, )(让?我|那就|现在|先|再|接|下|继续|换|重新|改[用成]|然后|最后|还[差剩得要有]|轮到)|我[来去先再]",
+);
+/// After a call, these in the last sentence keep a message of any length from passing as a report.
+static LOOKS_AHEAD: Cue = Cue::new(
+    r"\b(i'll|i will|i shall|and will|ought to|need to)\b|^need ",
+    r"我[^们没已只也都]|再[^也]|先|需要|应[该当]|(^|, )得|开始|[着下]手|开工|(瞧瞧|看看|试试|一遍|一次)$",
 );
 /// Words of work under way, or of reasoning that was not meant to be shown.
 static UNSETTLED: Cue = Cue::new(
@@ -27,8 +32,9 @@ impl Reading<'_> {
         let last = self.recent.first();
         let is_quiet = || self.is_stopped() && !self.hints_at_a_step();
         match finding {
-            _ if self.promises_a_result() || self.recent.iter().any(|sentence| broken::is_thought(sentence)) => false,
-            _ if self.ending.tool_calls > 0 && self.recent.iter().any(|said| STARTS_AFRESH.is_in(&said.plain)) => false,
+            _ if self.promises_a_result() || self.may_be_reasoning() || self.may_be_cut() || self.starts_afresh() => {
+                false
+            }
             Finding::Asks if self.has_just_asked() => true,
             Finding::Later if self.claims_running().is_some() || !self.is_stopped() => false,
             Finding::Asks | Finding::Offers | Finding::Blocked | Finding::Later => self.hands_over_last() || is_quiet(),
@@ -53,12 +59,35 @@ impl Reading<'_> {
         })
     }
 
-    /// "You need not wait" hands nothing over when the message says that work is running and ends on no question.
+    /// "You need not wait" hands nothing over when work is said to be running and no question ends the message.
     fn promises_a_result(&self) -> bool {
         static WILL_BRING: Cue =
-            Cue::new(r"\b(will|i'll) (post|send|drop|share|report)\b", r"[跑弄做]完|汇总|返回|第一时间|发过来");
-        self.recent.first().is_some_and(|last| last.stop != Stop::Question && WILL_BRING.is_in(&last.plain))
-            && self.recent.iter().any(|sentence| RUNNING.is_in(&sentence.plain) || UNSETTLED.is_in(&sentence.plain))
+            Cue::new(r"\b(will|i'll) (post|send|drop|share|report|relay)\b", r"[跑弄做]完|汇总|返回|第一时间|发过来");
+        static SOON: Cue = Cue::new(
+            r"\b(moments|(me|in) a (moment|tick|bit|little|sec)|any (second|minute)|be long|to follow|(is|are) being|(when|as soon as) (it|they) (return|finish|reach|land))",
+            r"随后|很快|届时|[分秒]钟(后|就|出)|会儿|正[^常确式好文则版]|[仍还经]在[^这那]",
+        );
+        let Some(last) = self.recent.first().filter(|last| last.stop != Stop::Question) else { return false };
+        let is_under_way = |sentence: &&Sentence| RUNNING.is_in(&sentence.plain) || UNSETTLED.is_in(&sentence.plain);
+        self.recent.iter().take(2).any(|sentence| SOON.is_in(&sentence.plain))
+            || (WILL_BRING.is_in(&last.plain) && self.recent.iter().any(is_under_way))
+    }
+
+    /// Reasoning runs on in one paragraph, and speaks to nobody.
+    fn may_be_reasoning(&self) -> bool {
+        let runs_on = self.blocks.len() == 1 && self.recent.len() >= 4 && !self.blocks[0].text.contains('\n');
+        (runs_on && !self.addresses_user(CONTEXT)) || self.recent.iter().any(|sentence| broken::is_thought(sentence))
+    }
+
+    fn may_be_cut(&self) -> bool {
+        self.recent.first().is_some_and(|last| {
+            let count = |mark| last.text.matches(mark).count();
+            count('`') % 2 == 1 || count('“') > count('”') || (last.stop == Stop::Missing && last.length() > 25)
+        })
+    }
+
+    fn starts_afresh(&self) -> bool {
+        self.ending.tool_calls > 0 && self.recent.iter().any(|sentence| STARTS_AFRESH.is_in(&sentence.plain))
     }
 
     /// N19: a link or a path takes no stop, and is an answer by itself.
@@ -100,9 +129,11 @@ impl Reading<'_> {
         let hints = |sentence: &&Sentence| names_a_step(sentence) || HOLD_ON.is_in(&sentence.plain);
         // Most stalls are short, so there a far fainter hint will do.
         let hints_faintly = |last: &&Sentence| {
+            let may_be_work =
+                self.ending.tool_calls > 0 && (LOOKS_AHEAD.is_in(&last.plain) || last.text.ends_with(['}', '>', ']']));
             (self.recent.len() <= 3 && FAINT_HINT.is_in(&last.plain))
                 || (self.blocks.last().is_some_and(|block| block.place == Place::Paragraph)
-                    && ends_on_a_bare_verb(last))
+                    && (may_be_work || ends_on_a_bare_verb(last)))
         };
         !self.ending.todos.is_empty()
             || self.recent.iter().any(|sentence| broken::MUSING.is_in(&sentence.plain))
