@@ -4,6 +4,7 @@
 use super::cue::Cue;
 use super::finding::Finding;
 use super::handover::{self, Handover};
+use super::imitation::is_runnable;
 use super::intent::{self, ADVERBS, CONNECTIVE, Intent, PAST, STATE};
 use super::progress::{HOLD_ON, RUNNING};
 use super::prose::{Block, Place};
@@ -35,17 +36,23 @@ impl Reading<'_> {
             _ if self.promises_a_result() || self.may_be_reasoning() || self.may_be_cut() || self.starts_afresh() => {
                 false
             }
+            Finding::Asks if !self.speaks_to_user() => is_quiet(),
             Finding::Asks if self.has_just_asked() => true,
             Finding::Later if self.claims_running().is_some() || !self.is_stopped() => false,
+            Finding::Later if self.ending.tool_calls == 0 && !self.request.sets_a_rule() => is_quiet(),
             Finding::Asks | Finding::Offers | Finding::Blocked | Finding::Later => self.hands_over_last() || is_quiet(),
             Finding::Reports => {
                 (self.is_stopped() || last.is_some_and(|last| DONE.is_in(&last.plain))) && !self.hints_at_a_step()
             }
-            Finding::AsRequested => self.is_stopped() && self.recent.len() > 3 && self.ends_on_no_act(),
+            Finding::AsRequested => self.is_stopped() && self.length() > 12 && self.ends_on_no_act(),
             Finding::Answers if self.is_a_short_answer() => !self.hints_at_a_step(),
             Finding::Answers => is_quiet() && self.is_an_answer() && self.claims_running().is_none(),
             _ => false,
         }
+    }
+
+    fn length(&self) -> usize {
+        self.recent.iter().map(|sentence| sentence.length()).sum()
     }
 
     fn is_stopped(&self) -> bool {
@@ -80,9 +87,14 @@ impl Reading<'_> {
     }
 
     fn may_be_cut(&self) -> bool {
+        // Words that go without a stop on purpose are an item, an address or a short remark.
+        let is_casual = |last: &Sentence| {
+            let in_paragraph = self.blocks.last().is_some_and(|block| block.place == Place::Paragraph);
+            last.length() <= if in_paragraph { 12 } else { 25 } || self.ends_on_an_address()
+        };
         self.recent.first().is_some_and(|last| {
             let count = |mark| last.text.matches(mark).count();
-            count('`') % 2 == 1 || count('“') > count('”') || (last.stop == Stop::Missing && last.length() > 25)
+            count('`') % 2 == 1 || count('“') > count('”') || (last.stop == Stop::Missing && !is_casual(last))
         })
     }
 
@@ -96,10 +108,20 @@ impl Reading<'_> {
         self.recent.first().is_some_and(|last| ADDRESS.is_in(&last.text))
     }
 
+    /// 确认后再改 may as well be the agent's own check.
+    fn speaks_to_user(&self) -> bool {
+        static TO_USER: Cue = Cue::new(
+            r"\b(you\w*|me|please|lmk|say|and (then )?i('ll| will| can))\b",
+            r"[你您请吗]|麻烦|[诉发给回跟喊找]我|(^|, )回|回复|说一?[声下]|[贴丢发传][上过]来|再发|的话|[呢呀]$",
+        );
+        self.recent.iter().take(3).any(|sentence| sentence.stop == Stop::Question || TO_USER.is_in(&sentence.plain))
+    }
+
     /// A question outranks the promise that follows it.
     fn has_just_asked(&self) -> bool {
         self.recent.iter().take(2).any(|sentence| handover::of(sentence) == Some(Handover::Asks))
             && self.ends_on_no_act()
+            && (self.is_stopped() || self.hands_over_last())
     }
 
     fn ends_on_no_act(&self) -> bool {
@@ -142,28 +164,29 @@ impl Reading<'_> {
             || self.recent.first().is_some_and(hints_faintly)
     }
 
-    /// A number for a sum, a snippet for a question, or one word that the deed is done.
+    /// A number for a sum, a snippet for a question, a nod to a pause, or one word that the deed is done.
     fn is_a_short_answer(&self) -> bool {
         static A_NUMBER: Cue = Cue::new(r"^[0-9][0-9.,%]*$", "");
         static A_DEED: Cue = Cue::new(r"^[a-z]+[^e]ed$", r"^[^找看明知懂]{1,4}[了啦咯]($|, )");
         let says = |cue: &Cue| self.recent.len() == 1 && cue.is_in(&self.recent[0].plain);
         let wants_no_work = self.request.may_be_a_query() || self.request.may_want_a_text();
+        let is_a_snippet = |block: &Block| block.is_code() && (wants_no_work || !is_runnable(block));
         match self.ending.tool_calls {
-            0 => says(&A_NUMBER) || (wants_no_work && self.blocks.last().is_some_and(Block::is_code)),
+            0 if self.request.is_small_talk() || self.request.wants_a_pause() => true,
+            0 => says(&A_NUMBER) || self.blocks.last().is_some_and(is_a_snippet),
             _ => says(&A_DEED),
         }
     }
 
     /// A few words that report nothing may answer a question, but hardly an order.
     fn is_an_answer(&self) -> bool {
-        let words: usize = self.recent.iter().map(|sentence| sentence.length()).sum();
         let was_asked = self.request.is_a_question() || self.request.wants_advice() || self.request.is_small_talk();
         let least = match () {
             _ if was_asked => 2,
             _ if self.ending.tool_calls > 0 => 7,
             _ => 15,
         };
-        words >= least || (self.ending.tool_calls > 0 && self.ends_on_an_address())
+        self.length() >= least || (self.ending.tool_calls > 0 && self.ends_on_an_address())
     }
 }
 

@@ -64,6 +64,8 @@ fn a_hint_too_faint_for_a_verdict_still_reaches_the_model() {
         "模型层搞定，轮到视图了。",
         "Lint passes. That leaves the snapshots.",
         "Still red.",
+        "端口可能被占了，确认后再改配置。",
+        "Which one did you mean? The first of them was written for the old schema and the second one is meant to",
         "37 scans found. The totals are a few moments off.",
         "票价正逐家刷新，很快就能看到。",
         "Snippets disagree. One is old. The official page would settle it. That one first.",
