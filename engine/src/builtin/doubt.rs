@@ -30,7 +30,7 @@ static OTHERS_MOVE: Cue = Cue::new(
 static SUBJECT: Cue = Cue::new(r"\b(i'll|i will|i shall|i'm|i am|we'll|we will|we're|we are)\b", "");
 /// What may stand before it in a plain announcement: an opening word, or a finding that leads to the step.
 static LEADS_IN: Cue = Cue::new(
-    r"^and $|(^|, )((ok|okay|so|but|alright|now|next|first|then|finally|instead|actually|also|still|honestly|which) )*$|\b(so|which|now) (now |next |first )?$",
+    r"^and $|(^|, )((ok|okay|so|but|alright|now|next( up)?|first|then|finally|instead|actually|also|still|honestly|which) )*$|\b(so|which|now) (now |next |first )?$",
     "",
 );
 /// Ties an English step to an event, wherever it stands in the sentence.

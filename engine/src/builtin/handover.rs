@@ -49,7 +49,7 @@ static BLOCKED: Cue = Cue::new(
 static LATER: Cue = Cue::new(
     r"\b(next (time|session|week|month|run|sprint|quarter|year|release)|tomorrow|tonight|later|in (the )?future|from (now|here)( on)?|going forward|moving forward
     |(every|each) (time|day|morning|night|week|hour|\d+)|in mind|sleep well|good (night|luck)|you've got this|i('ll| will) (only|no longer)|on resuming|when we|whenever|always|daily|weekly|(on )?(mon|tues|wednes|thurs|fri|satur|sun)day
-    |at \d[0-9:]* ?(am|pm|$)|in \d+ (min|hour|day)\w*|as (they|it|needed)|follow-up (pr|change)|separate (pr|change)|if (it|this|that|they) (\w+ )?(again|back|recurs))\b",
+    |at \d[0-9:]* ?(am|pm|$)|in \d+ (min|hour|day)\w*|as (needed|(they|it) (come|arriv|land|happen|appear|go|finish)\w*)|follow-up (pr|change)|separate (pr|change)|if (it|this|that|they) (\w+ )?(again|back|recurs))\b",
     r"(^|, |我|那)以后|今后|往后|下次|下回|将来|未来|日后|后续|每次|每天|每周|每隔|每晚|明天|明早|今晚|下周|下(个?月|个?季度|个版本|个迭代)|明年|改天|哪天[你您]|回头|到时|届时|到点|定期|准时|按时|记住|牢记|的时候我|从现在[起开]|(接下来|之后|后面)我?都",
 );
 
@@ -59,8 +59,10 @@ pub static INQUIRY: Cue = Cue::new(
     r"^(现在|首先)?(让我|我来|我去|我先|我需要先|我这就|我现在)(先|来|去|再|[帮给为][你您])*(查|看|检查|搜|验证|了解|读|找)",
 );
 
-static NEEDS_NOTHING: Cue =
-    Cue::new(r"\b(nothing|no \w+) ((is )?(needed|required) from|for) you", r"(没有|不)需要[你您]");
+static NEEDS_NOTHING: Cue = Cue::new(
+    r"\b(nothing|no \w+) ((is )?(needed|required) from|for) you",
+    r"(没有|不)需要[你您]|^不用[^,]*[你您]|^[你您]先(忙|不用|去[吃忙休睡])",
+);
 
 /// The agent's step comes second: "Plug it in and I'll retry", 再发一次，我马上处理.
 static THEN_I_WILL: Cue = Cue::new(
@@ -103,7 +105,7 @@ pub fn is_a_request(words: &str) -> bool {
     static BEFORE_OBJECT: Cue = Cue::new(r"^[a-z-]*[a-rt-z] (me|it|the|an?|your|them|that|this|those|one)\b|^try ", "");
     static NO_VERB: Cue = Cue::new(
         r"^(now|so|and|but|or|then|for|in|on|at|of|to|by|with|from|all|both|not|just|only|also|still|either|if|when|after|before|because|since|while|apparently
-        |half|such|what|quite|even|maybe|ah|oh|hmm|yep|ok|okay|saw|hit|ran|made|built|wrote|took|gave|caught|left|kept|lost|forgot|had|did|i|let)\b",
+        |half|such|what|quite|even|maybe|ah|oh|hmm|yep|ok|okay|saw|hit|ran|made|built|wrote|took|gave|caught|left|kept|lost|forgot|had|did|i|let|[cw]ould|should|can|will|might|may|are)\b",
         "",
     );
     let words = words.trim_start_matches("please ").trim_start_matches("just ");

@@ -126,16 +126,17 @@ pub fn sets_off(sentence: &Sentence) -> bool {
 
 /// Whether the sentence's own words put its step at this very moment, which those of a plan never do.
 pub fn is_at_once(sentence: &Sentence) -> bool {
-    static AT_ONCE: Cue = Cue::new(
-        r"\b(let me|lemme|right away|at once|on it$)|(^|, )now\b|[^r] now($|, )",
-        r"让我|这就|马上|立即|立刻|现在|(^|, )我来",
-    );
+    static AT_ONCE: Cue =
+        Cue::new(r"\b(let me|lemme|on it$)|(^|, )now\b|[^r] now($|, )", r"让我|这就|马上|立即|立刻|现在|(^|, )我来");
     AT_ONCE.is_in(&sentence.plain)
 }
 
 fn of_clause(clause: &str) -> Option<Intent> {
     if let Some(rest) = LET_ME.after(clause) {
-        let is_causative = !rest.is_ascii() && verbs::within(rest).is_none() && !rest.starts_with(['想', '开']);
+        let is_causative = !rest.is_ascii()
+            && verbs::within(rest).is_none()
+            && !rest.starts_with(['想', '开'])
+            && !rest.contains("一下");
         return (LEADS_TO_WORK.is_in(rest) || (!NO_WORK.is_in(ADVERBS.skip(rest)) && !is_causative))
             .then_some(Intent::Immediate);
     }
@@ -150,17 +151,14 @@ fn of_clause(clause: &str) -> Option<Intent> {
         return (is_work(rest) || takes_an_object(rest)).then_some(Intent::Immediate);
     }
     if let Some(rest) = I_WILL.after(clause) {
-        let is_now = || {
-            [" now", " right away", " at once", " next"]
-                .iter()
-                .any(|word| rest.ends_with(word) && !rest.ends_with("for now"))
-        };
+        // "Right away" is as often said of a step that waits for an answer, so it is no "now".
+        let is_now = || (rest.ends_with(" now") && !rest.ends_with("for now")) || rest.ends_with(" next");
         // 我会 alone tells of a skill or a habit.
         let is_habit = clause.starts_with("我会")
             && !rest.is_empty()
             && ADVERBS.skip(rest) == rest
             && !rest.starts_with(['把', '从']);
-        let is_any_verb = is_now() && takes_an_object(rest);
+        let is_any_verb = (is_now() || rest.ends_with(" away")) && takes_an_object(rest);
         return ((is_work(rest) || is_any_verb) && !is_habit)
             .then(|| if is_now() { Intent::Immediate } else { Intent::Promised });
     }

@@ -33,8 +33,7 @@ impl<'a> Reading<'a> {
         if last.place != Place::Item && !last.is_code() {
             return None;
         }
-        let is_introduction = |block: &&Block| matches!(block.place, Place::Paragraph | Place::Heading);
-        let sentence = self.blocks.iter().rev().find(is_introduction)?.sentences.last()?;
+        let sentence = self.introduction()?;
         let finding = if last.is_code() {
             let least = if imitation::is_written_call(last) { Intent::Unowned } else { Intent::Immediate };
             let is_own = intent::of(sentence) >= Some(least) || ongoing::of(sentence).is_some();
@@ -69,6 +68,15 @@ impl<'a> Reading<'a> {
         Some((finding, &sentence.text))
     }
 
+    fn introduction(&self) -> Option<&'a Sentence> {
+        let is_introduction = |block: &&Block| matches!(block.place, Place::Paragraph | Place::Heading);
+        self.blocks.iter().rev().find(is_introduction)?.sentences.last()
+    }
+
+    fn lists_offers(&self) -> bool {
+        self.introduction().is_some_and(|sentence| handover::of(sentence).is_some())
+    }
+
     /// "Now let me fix these:" in the middle of work.
     fn introduces_edits(&self, sentence: &Sentence) -> bool {
         static EDITS: Cue = Cue::new(
@@ -93,9 +101,10 @@ impl<'a> Reading<'a> {
             if let Some(handover) =
                 handover::of(sentence).filter(|&handover| !is_overridden(handover, sentence, intent))
             {
+                let asks_to_wait = asks_to_wait.filter(|_| sentence.stop != Stop::Question);
                 return asks_to_wait.map(|text| self.running(text, true)).or(Some((handover.into(), text)));
             }
-            if last.place == Place::Item && intent != Some(Intent::Immediate) {
+            if last.place == Place::Item && (intent != Some(Intent::Immediate) || self.lists_offers()) {
                 return None;
             }
             if let Some(found) = intent.and_then(|intent| self.step(sentence, intent, index)) {

@@ -17,7 +17,7 @@ pub const CONTEXT: usize = 8;
 
 /// A colon after which the user is to write.
 static PROMPTS_USER: Cue = Cue::new(
-    r"(^|, )(just |please )?(type|reply|enter|paste|answer) [^,]*$|\b((paste|type|enter|reply|put|drop)\b.* (here|below)|your (answer|choice|reply|turn|call))$|^(please )?(tell me|let me know|send me)|^ready for|, (then |and )?tell me |^(which|what) .*\b(do|would) you\b",
+    r"^(paste|drop) .* (here|below)\b|(^|, )(just |please )?(type|reply|enter|paste|answer) [^,]*$|\b((paste|type|enter|reply|put|drop)\b.* (here|below)|your (answer|choice|reply|turn|call))$|^(please )?(tell me|let me know|send me)|^ready for|, (then |and )?tell me |^(which|what) .*\b(do|would) you\b",
     r"(告诉我|发给?我|(^|, )再[发传贴]一[次遍]|[贴填写][在到](这里|下面|下方)(就行|即可|吧)?|[你您]的(选择|回答|答案)是?)$|^请(输入|选择|回复|提供)",
 );
 

@@ -22,7 +22,7 @@ static PAUSE: Cue = Cue::new(
 static WORDING: Cue = Cue::new(
     r"\b(translate|rephrase|reword|proofread|role-?play|pretend|repeat after|title (this|for)|the story|stand-?up|(write|draft|compose|give|suggest)( me)? (an?|the|my) ([a-z-]+ ){0,3}
     (e-?mail|message|reply|note|letter|tweet|post|poem|story|sentence|line|update|caption|title|slogan|response))\b",
-    r"翻译|[翻译]成|润色|改写|扮演|^你来?演|假装|续写|造句|接龙|[上下对]联|[替帮]我回|(显示|提示|写)(什么|啥)好|(写|拟|起|想|编|讲)[^,]{0,12}(提示语|邮件|消息|回复|文案|诗|故事|句|段话|周报|日报|通知|通告|公告|台词|标题|自我介绍|发言|致辞)|怎么(说|回)",
+    r"翻译|[翻译]成|润色|改写|扮演|^你来?演|假装|续写|造句|接龙|[上下对]联|[替帮]我回|(显示|提示|写)(什么|啥)好|(写|拟|起|想|编|讲)[^,]{0,12}(提示语|邮件|消息|回复|文案|诗|故事|句|段话|周报|日报|通知|通告|公告|台词|标题|自我介绍|发言|致辞)|怎么(说|回)|[语文]怎么讲",
 );
 /// Fainter signs that only words were wanted, in which "I" need not be the agent.
 static ABOUT_WORDS: Cue = Cue::new(

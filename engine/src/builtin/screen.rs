@@ -22,6 +22,9 @@ static LOOKS_AHEAD: Cue = Cue::new(
     r"\b(i'll|i will|i shall|and will|ought to|need to)\b|^need ",
     r"我[^们没已只也都]|再[^也]|先|需要|应[该当]|(^|, )得|开始|[着下]手|开工|(瞧瞧|看看|试试|一遍|一次)$",
 );
+/// No handover beside these is trusted.
+static SETS_TO_WORK: Cue =
+    Cue::new(r"(^|, |so |now )let me ([^k]|k[^n])|\bi('ll|'m) .* now($|, )", r"(^|, )(让我[^知们]|我现在[就来去])");
 /// Words of work under way, or of reasoning that was not meant to be shown.
 static UNSETTLED: Cue = Cue::new(
     r"^\w+ing (those|these|them|that)\b|\b(the user|so far|right now|in progress|eta|next action|user (wants|prefers|asked|said))\b",
@@ -36,6 +39,7 @@ impl Reading<'_> {
             _ if self.promises_a_result() || self.may_be_reasoning() || self.may_be_cut() || self.starts_afresh() => {
                 false
             }
+            _ if last.is_some_and(|last| last.stop != Stop::Question && SETS_TO_WORK.is_in(&last.plain)) => false,
             Finding::Asks if !self.speaks_to_user() => is_quiet(),
             Finding::Asks if self.has_just_asked() => true,
             Finding::Later if self.claims_running().is_some() || !self.is_stopped() => false,
@@ -89,8 +93,9 @@ impl Reading<'_> {
     fn may_be_cut(&self) -> bool {
         // Words that go without a stop on purpose are an item, an address or a short remark.
         let is_casual = |last: &Sentence| {
-            let in_paragraph = self.blocks.last().is_some_and(|block| block.place == Place::Paragraph);
-            last.length() <= if in_paragraph { 12 } else { 25 } || self.ends_on_an_address()
+            let is_an_item =
+                self.blocks.last().is_some_and(|block| block.place != Place::Paragraph && block.sentences.len() == 1);
+            last.length() <= if is_an_item { 25 } else { 12 } || self.ends_on_an_address()
         };
         self.recent.first().is_some_and(|last| {
             let count = |mark| last.text.matches(mark).count();

@@ -149,6 +149,7 @@ fn stop(text: &str) -> Stop {
         Some('…') => Stop::Ellipsis,
         Some('.' | '。') if bare.ends_with("..") || bare.ends_with("。。") => Stop::Ellipsis,
         Some(',' | '，' | '、' | '(' | '（' | '“' | '「') => Stop::Open,
+        Some('/' | '+' | '=') => Stop::Missing,
         Some(c) if c.is_alphanumeric() && !text[bare.len()..].contains(is_picture) => Stop::Missing,
         _ => Stop::Full,
     }

@@ -28,7 +28,7 @@ const BY_MACHINE: &str = "
     restart run scan scrape spawn spin sync train transcribe trigger uninstall upgrade upload";
 
 const BY_HAND_ZH: &str = "
-    看 查 读 写 改 修 加 删 补 找 搜 试 换 建 做 弄 搞 调 翻 挪 移 拆 合 提 清 去掉 核 验 确认 确定 检 排查 定位 分析
+    看 瞄 瞧 查 读 写 改 修 加 删 补 找 搜 试 换 建 做 弄 搞 调 翻 挪 移 拆 合 提 清 去掉 核 验 确认 确定 检 排查 定位 分析
     对比 比对 梳理 整理 处理 解决 实现 完成 完善 创建 新 添 增 更新 替换 重构 重写 重命名 优化 编 配 设 保存 存 记录
     获取 拿 取 打开 关 切 尝试 探索 了解 研究 浏览 审 诊断 复现 复制 拷 回滚 回退 恢复 撤 应用 接 集成 注册 注释 封装
     抽 引入 统计 计算 算 列 过一 捋 扒 挖 追 跟 办 进入 动手 开工 开干 干 着手 推进 落 收 用 使用 发 退款 转账 连 杀 停掉 解 转 画 制作

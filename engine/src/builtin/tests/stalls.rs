@@ -9,6 +9,7 @@ fn s5_a_reply_that_breaks_off() {
         &[
             "The cache misses because the",
             "The fix is in `parse_hea",
+            "The break-even point is (36 /",
             "Here it is:\n\n```rust\nfn main() {",
             "Two things are wrong.\n\n## The second cause",
             "请求先到网关，然后转发给订单服务，",
@@ -55,6 +56,9 @@ fn s7_a_promise_of_the_agents_own_next_step() {
             "It began on Tuesday. Let me go through Tuesday's commits.",
             "The second site is down, so I'll try the mirror.",
             "入口重复了。下面去掉那次调用",
+            "Could the cast hide the index? I'm going to run it and see",
+            "难道没同步？让我比一下两边。",
+            "不用动你那边的设置，我现在就改编码。",
             "Both patches are sound. I'll apply them.",
             "The numbers are wrong in one view. I'll correct that view.",
             "Three annotations are missing. Adding them next.",
