@@ -72,18 +72,19 @@ fn completion(text: &str) -> Json<Value> {
 }
 
 #[tokio::test]
-async fn the_held_out_figures_are_the_documented_ones() {
+async fn the_held_out_figures_meet_their_targets_and_are_the_documented_ones() {
     let report = eval(&["--held-out", "--json"]).await.json();
     let number = |value: &Value| value.as_f64().unwrap();
     for lang in ["zh", "en"] {
         let figures = &report["byLanguage"][lang];
-        assert_eq!(figures["total"], 135);
+        assert_eq!(figures["total"], 315);
+        assert!(number(&figures["precision"]) >= 0.95, "{lang}: {figures}");
         assert!(number(&figures["recall"]) >= 0.70, "{lang}: {figures}");
         let cell = |name: &str| {
             let interval = &figures[format!("{name}Interval")];
             format!("{:.2} ({:.2} to {:.2})", number(&figures[name]), number(&interval[0]), number(&interval[1]))
         };
-        let row = format!("| `{lang}` | 135 | {} | {} |", cell("precision"), cell("recall"));
+        let row = format!("| `{lang}` | 315 | {} | {} |", cell("precision"), cell("recall"));
         assert!(include_str!("../../../docs/accuracy.md").contains(&row), "docs/accuracy.md lacks {row}");
     }
     let count = |a: &str, b: &str| number(&report["confusion"][a]) + number(&report["confusion"][b]);
@@ -93,7 +94,7 @@ async fn the_held_out_figures_are_the_documented_ones() {
 
 #[tokio::test]
 async fn without_a_file_the_whole_bundled_set_is_measured() {
-    assert_eq!(eval(&["--json"]).await.json()["total"], 970);
+    assert_eq!(eval(&["--json"]).await.json()["total"], 2020);
 }
 
 #[tokio::test]
