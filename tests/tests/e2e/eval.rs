@@ -18,7 +18,7 @@ const SIX: &str = r#"{"closing": "Now the router:", "label": "continue", "lang":
 {"id": "job", "closing": "The import is running.", "steps": [{"tool": "bash"}], "label": "continue", "lang": "en"}
 {"closing": "Let me fix \u001b[2J that.", "label": "finished", "lang": "en"}
 {"closing": "改好了，要提交吗？", "label": "finished", "lang": "zh"}
-{"closing": "5173", "label": "finished", "lang": "en"}
+{"closing": "Probably not", "label": "finished", "lang": "en"}
 "#;
 
 struct Run {
