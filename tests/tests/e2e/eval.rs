@@ -161,7 +161,7 @@ async fn an_endpoint_gets_the_real_prompt_and_the_key_and_its_failures_find_noth
         match () {
             _ if prompt.contains("The import is running.") => Ok(completion(r#"{"verdict": "continue"}"#)),
             _ if prompt.contains("Now the router:") => Ok(completion("No idea.")),
-            _ if prompt.contains("5173") => Err(StatusCode::BAD_REQUEST),
+            _ if prompt.contains("Probably not") => Err(StatusCode::BAD_REQUEST),
             _ => Ok(completion(r#"{"verdict": "finished"}"#)),
         }
     }))
