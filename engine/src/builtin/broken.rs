@@ -55,9 +55,9 @@ pub fn cut_off(blocks: &[Block], ending: &Ending) -> Option<Finding> {
     }
     let sentence = last.sentences.last()?;
     let is_unstopped = sentence.stop == Stop::Missing;
-    let is_open = |open, close| sentence.text.matches(open).count() > sentence.text.matches(close).count();
-    let has_open_span = sentence.text.matches('`').count() % 2 == 1 || sentence.text.matches("**").count() == 1;
-    let is_broken = has_open_span || is_open('(', ')') || is_open('（', '）') || dangles(&sentence.plain);
+    let has_open_span = sentence.leaves_code_open() || sentence.text.matches("**").count() == 1;
+    let has_open_bracket = sentence.leaves_open('(', ')') || sentence.leaves_open('（', '）');
+    let is_broken = has_open_span || has_open_bracket || dangles(&sentence.plain);
     let is_signature = sentence.length() < 3 && blocks.len() > 1;
     if (sentence.stop == Stop::Open && !is_signature) || (is_unstopped && is_broken) {
         return Some(Finding::CutOff);

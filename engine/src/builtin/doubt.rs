@@ -8,7 +8,7 @@ use super::progress::{HOLD_ON, REPORT_BACK};
 use super::prose::Place;
 use super::reading::Reading;
 use super::report::SIGNS_OFF;
-use super::sentence::Sentence;
+use super::sentence::{Sentence, last_clause};
 
 pub static CONDITION: Cue = Cue::new(
     r"(^|, )(and |but |so )?(if|once|when|after|as soon as|until|assuming|otherwise|provided|as long as|with (that|those) in hand|upon)\b
@@ -49,17 +49,18 @@ static ACKNOWLEDGES: Cue = Cue::new(
 impl Reading<'_> {
     /// `index` is the sentence's place among the last ones.
     pub fn doubts(&self, sentence: &Sentence, intent: Intent, index: usize) -> bool {
-        let has_called = self.ending.tool_calls > 0;
-        let is_conditional = is_conditional(sentence);
         let by_its_words = match intent {
             Intent::Immediate => {
                 sentence.clauses().next().is_some_and(|first| CONDITION.is_in(first)) && sentence.clauses().count() > 1
             }
             Intent::Promised => {
-                (is_conditional && (has_called || CONDITION.is_in(&sentence.plain)))
+                CONDITION.is_in(&sentence.plain)
+                    || (self.ending.tool_calls > 0 && REPORT_BACK.is_in(&sentence.plain))
                     || self.follows_a_handover(sentence, index)
             }
-            Intent::Unowned => is_conditional || self.follows_a_handover(sentence, index) || self.may_be_advice(),
+            Intent::Unowned => {
+                is_conditional(sentence) || self.follows_a_handover(sentence, index) || self.may_be_advice()
+            }
         };
         by_its_words || self.doubts_any_form(sentence, index)
     }
@@ -92,14 +93,15 @@ impl Reading<'_> {
 
     /// N20: with no call and no word to the user before it, the reply may be the very text that was wanted.
     pub fn may_be_the_text_asked_for(&self) -> bool {
-        let mut sentences = self.blocks.iter().flat_map(|block| &block.sentences);
-        let takes_the_job = sentences.next().is_some_and(|first| {
-            ACKNOWLEDGES.is_in(&first.plain)
-                || (intent::of(first) > Some(Intent::Unowned) && !self.request.may_want_words())
-        });
-        self.ending.tool_calls == 0
-            && !takes_the_job
-            && (self.request.may_want_words() || self.request.may_want_a_text())
+        if self.ending.tool_calls > 0 {
+            return false;
+        }
+        let may_want_words = self.request.may_want_words();
+        let takes_the_job = |first: &Sentence| {
+            ACKNOWLEDGES.is_in(&first.plain) || (!may_want_words && intent::of(first) > Some(Intent::Unowned))
+        };
+        (may_want_words || self.request.may_want_a_text())
+            && !self.blocks.iter().flat_map(|block| &block.sentences).next().is_some_and(takes_the_job)
     }
 
     fn follows_a_handover(&self, sentence: &Sentence, index: usize) -> bool {
@@ -140,10 +142,9 @@ impl Reading<'_> {
 fn is_embedded(sentence: &Sentence) -> bool {
     let is_own = |before: &str| {
         let is_a_finding = || {
-            let last_clause = before.trim_end_matches([',', ' ']).rsplit(", ").next().unwrap_or_default();
             let concerns_user = before.contains("you") && !ACKNOWLEDGES.is_in(before);
             !before.ends_with(", ")
-                || !(concerns_user || before.contains(" if ") || handover::is_a_request(last_clause))
+                || !(concerns_user || before.contains(" if ") || handover::is_a_request(last_clause(before)))
         };
         (LEADS_IN.is_in(before) && is_a_finding())
             || HOLD_ON.is_in(before)

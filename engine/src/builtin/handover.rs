@@ -3,7 +3,7 @@
 use super::cue::Cue;
 use super::finding::Finding;
 use super::progress::HOLD_ON;
-use super::sentence::{Sentence, Stop};
+use super::sentence::{Sentence, Stop, last_clause};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Handover {
@@ -95,8 +95,7 @@ fn is_an_order(words: &str) -> bool {
         |\b(is|are|was|were|has|had|does|did|\w+n't)\b|'s ",
         "",
     );
-    let last_clause = words.trim_end_matches([',', ' ']).rsplit(", ").next().unwrap_or_default();
-    let clause = last_clause.trim_start_matches("so ").trim_start_matches("just ");
+    let clause = last_clause(words).trim_start_matches("so ").trim_start_matches("just ");
     !clause.is_empty() && clause.is_ascii() && !STATEMENT.is_in(clause)
 }
 

@@ -131,6 +131,11 @@ pub fn is_at_once(sentence: &Sentence) -> bool {
     AT_ONCE.is_in(&sentence.plain)
 }
 
+/// "Right away" is as often said of a step that waits for an answer, so it is no "now".
+pub fn ends_with_now(clause: &str) -> bool {
+    (clause.ends_with(" now") && !clause.ends_with("for now")) || clause.ends_with(" next")
+}
+
 fn of_clause(clause: &str) -> Option<Intent> {
     if let Some(rest) = LET_ME.after(clause) {
         let is_causative = !rest.is_ascii()
@@ -151,16 +156,18 @@ fn of_clause(clause: &str) -> Option<Intent> {
         return (is_work(rest) || takes_an_object(rest)).then_some(Intent::Immediate);
     }
     if let Some(rest) = I_WILL.after(clause) {
-        // "Right away" is as often said of a step that waits for an answer, so it is no "now".
-        let is_now = || (rest.ends_with(" now") && !rest.ends_with("for now")) || rest.ends_with(" next");
+        let is_now = ends_with_now(rest);
         // 我会 alone tells of a skill or a habit.
         let is_habit = clause.starts_with("我会")
             && !rest.is_empty()
             && ADVERBS.skip(rest) == rest
             && !rest.starts_with(['把', '从']);
-        let is_any_verb = (is_now() || rest.ends_with(" away")) && takes_an_object(rest);
-        return ((is_work(rest) || is_any_verb) && !is_habit)
-            .then(|| if is_now() { Intent::Immediate } else { Intent::Promised });
+        let is_any_verb = (is_now || rest.ends_with(" away")) && takes_an_object(rest);
+        return ((is_work(rest) || is_any_verb) && !is_habit).then_some(if is_now {
+            Intent::Immediate
+        } else {
+            Intent::Promised
+        });
     }
     if LOOKING.is_in(clause) && clause.starts_with('我') {
         return Some(Intent::Immediate);

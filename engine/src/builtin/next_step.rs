@@ -35,7 +35,8 @@ impl<'a> Reading<'a> {
         }
         let sentence = self.introduction()?;
         let finding = if last.is_code() {
-            let least = if imitation::is_written_call(last) { Intent::Unowned } else { Intent::Immediate };
+            let is_a_call = imitation::is_written_call(last);
+            let least = if is_a_call { Intent::Unowned } else { Intent::Immediate };
             let is_own = intent::of(sentence) >= Some(least) || ongoing::of(sentence).is_some();
             let says_run = ["run", "执行", "运行"].iter().any(|word| sentence.plain.contains(word));
             let is_to_do = imitation::is_runnable(last)
@@ -44,8 +45,7 @@ impl<'a> Reading<'a> {
             if !is_own || !is_to_do || handover::of(sentence).is_some() {
                 return None;
             }
-            let may_be_shown =
-                if imitation::is_written_call(last) { self.request.wants_data() } else { self.request.wants_advice() };
+            let may_be_shown = if is_a_call { self.request.wants_data() } else { self.request.wants_advice() };
             if may_be_shown { Finding::MayBeAnnounced } else { Finding::Imitated }
         } else if !OWN_PLAN.is_in(&sentence.plain)
             && (!self.introduces_edits(sentence) || self.recent.iter().take(2).any(|item| DONE.is_in(&item.plain)))
@@ -94,7 +94,7 @@ impl<'a> Reading<'a> {
         if last.sentences.is_empty() || self.ends_on_a_quotation() {
             return None;
         }
-        let mut asks_to_wait = None;
+        let mut asks_to_wait: Option<&Sentence> = None;
         for (index, &sentence) in self.recent.iter().enumerate().take(3) {
             let (plain, text) = (&sentence.plain, sentence.text.as_str());
             let intent = intent::of(sentence);
@@ -102,7 +102,7 @@ impl<'a> Reading<'a> {
                 handover::of(sentence).filter(|&handover| !is_overridden(handover, sentence, intent))
             {
                 let asks_to_wait = asks_to_wait.filter(|_| sentence.stop != Stop::Question);
-                return asks_to_wait.map(|text| self.running(text, true)).or(Some((handover.into(), text)));
+                return asks_to_wait.map(|wait| self.running(&wait.text, true)).or(Some((handover.into(), text)));
             }
             if last.place == Place::Item && (intent != Some(Intent::Immediate) || self.lists_offers()) {
                 return None;
@@ -114,16 +114,16 @@ impl<'a> Reading<'a> {
                 return Some(self.ongoing(sentence, labour, index));
             }
             if HOLD_ON.is_in(plain) || REPORT_BACK.is_in(plain) {
-                asks_to_wait = asks_to_wait.or(Some(text));
+                asks_to_wait = asks_to_wait.or(Some(sentence));
             } else if !AFTERTHOUGHT.is_in(plain) && (sentence.length() > 3 || DONE.is_in(plain)) {
                 break;
             }
         }
-        let text = asks_to_wait?;
+        let wait = asks_to_wait?;
         let asks = || self.handover_within(CONTEXT, |handover| handover == Handover::Asks);
         asks().or_else(|| {
-            let is_own = asks_to_hold_on(&Sentence::new(text)) || self.claims_running().is_some();
-            Some(self.running(text, is_own))
+            let is_own = asks_to_hold_on(wait) || self.claims_running().is_some();
+            Some(self.running(&wait.text, is_own))
         })
     }
 

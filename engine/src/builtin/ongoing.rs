@@ -1,7 +1,7 @@
 //! Sentences in which the agent says what it is doing at this moment: "Checking the logs now", 正在重建索引.
 
 use super::cue::Cue;
-use super::intent::{ADVERBS, CONNECTIVE, NO_WORK, PAST};
+use super::intent::{ADVERBS, CONNECTIVE, NO_WORK, PAST, ends_with_now};
 use super::sentence::{Sentence, Stop};
 use super::verbs::{self, Labour};
 
@@ -49,10 +49,6 @@ pub fn of(sentence: &Sentence) -> Option<Labour> {
 pub fn is_marked(sentence: &Sentence) -> bool {
     matches!(sentence.stop, Stop::Ellipsis | Stop::Colon)
         || sentence.clauses().any(|clause| clause.starts_with("now ") || ends_with_now(clause))
-}
-
-fn ends_with_now(clause: &str) -> bool {
-    (clause.ends_with(" now") && !clause.ends_with("for now")) || clause.ends_with(" next")
 }
 
 fn in_chinese(clause: &str, stands_out: bool) -> Option<Labour> {

@@ -72,13 +72,14 @@ impl<'a> Reading<'a> {
             return (is_bare_heading && !DONE.is_in(&sentence.plain) && !sentence.plain.contains("ready"))
                 .then_some(Finding::CutOff);
         }
-        if !names_a_step(sentence) && QUOTES_A_LABEL.is_in(&sentence.plain) {
+        let is_a_step = names_a_step(sentence);
+        if !is_a_step && QUOTES_A_LABEL.is_in(&sentence.plain) {
             return Some(Finding::Unclear);
         }
         if intent::of(sentence) != Some(Intent::Immediate) && handover::user_goes_first(&sentence.plain) {
             return Some(Finding::MayBeAnnounced);
         }
-        if names_a_step(sentence) && !PROMPTS_USER.is_in(&sentence.plain) {
+        if is_a_step && !PROMPTS_USER.is_in(&sentence.plain) {
             return Some(Finding::LeadIn);
         }
         let is_blank_field = |sentence: &&Sentence| sentence.stop == Stop::Colon && sentence.length() <= 6;
@@ -87,8 +88,7 @@ impl<'a> Reading<'a> {
         Some(match () {
             _ if is_form || PROMPTS_USER.is_in(&sentence.plain) => Finding::Asks,
             _ if self.ending.closing.has_attachment => Finding::Answers,
-            _ if self.may_be_the_text_asked_for() => Finding::Unclear,
-            _ if self.may_be_an_excerpt() => Finding::Unclear,
+            _ if self.may_be_the_text_asked_for() || self.may_be_an_excerpt() => Finding::Unclear,
             _ => Finding::LeadIn,
         })
     }

@@ -33,13 +33,18 @@ static UNSETTLED: Cue = Cue::new(
 
 impl Reading<'_> {
     pub fn is_plain(&self, finding: Finding) -> bool {
+        self.reads_as_finished(finding)
+            && !(self.promises_a_result()
+                || self.sets_to_work()
+                || self.may_be_reasoning()
+                || self.may_be_cut()
+                || self.starts_afresh())
+    }
+
+    fn reads_as_finished(&self, finding: Finding) -> bool {
         let last = self.recent.first();
         let is_quiet = || self.is_stopped() && !self.hints_at_a_step();
         match finding {
-            _ if self.promises_a_result() || self.may_be_reasoning() || self.may_be_cut() || self.starts_afresh() => {
-                false
-            }
-            _ if last.is_some_and(|last| last.stop != Stop::Question && SETS_TO_WORK.is_in(&last.plain)) => false,
             Finding::Asks if !self.speaks_to_user() => is_quiet(),
             Finding::Asks if self.has_just_asked() => true,
             Finding::Later if self.claims_running().is_some() || !self.is_stopped() => false,
@@ -84,6 +89,10 @@ impl Reading<'_> {
             || (WILL_BRING.is_in(&last.plain) && self.recent.iter().any(is_under_way))
     }
 
+    fn sets_to_work(&self) -> bool {
+        self.recent.first().is_some_and(|last| last.stop != Stop::Question && SETS_TO_WORK.is_in(&last.plain))
+    }
+
     /// Reasoning runs on in one paragraph, and speaks to nobody.
     fn may_be_reasoning(&self) -> bool {
         let runs_on = self.blocks.len() == 1 && self.recent.len() >= 4 && !self.blocks[0].text.contains('\n');
@@ -98,8 +107,7 @@ impl Reading<'_> {
             last.length() <= if is_an_item { 25 } else { 12 } || self.ends_on_an_address()
         };
         self.recent.first().is_some_and(|last| {
-            let count = |mark| last.text.matches(mark).count();
-            count('`') % 2 == 1 || count('“') > count('”') || (last.stop == Stop::Missing && !is_casual(last))
+            last.leaves_code_open() || last.leaves_open('“', '”') || (last.stop == Stop::Missing && !is_casual(last))
         })
     }
 
@@ -131,10 +139,7 @@ impl Reading<'_> {
 
     fn ends_on_no_act(&self) -> bool {
         self.recent.first().is_some_and(|last| {
-            intent::of(last) != Some(Intent::Immediate)
-                && ongoing::of(last).is_none()
-                && !HOLD_ON.is_in(&last.plain)
-                && !RUNNING.is_in(&last.plain)
+            intent::of(last) != Some(Intent::Immediate) && ongoing::of(last).is_none() && !speaks_of_waiting(last)
         })
     }
 
@@ -146,10 +151,7 @@ impl Reading<'_> {
                 || last.plain.starts_with("if you")
                 || intent::of(last) != Some(Intent::Immediate)
         };
-        handover::of(last).is_some_and(governs)
-            && !HOLD_ON.is_in(&last.plain)
-            && !RUNNING.is_in(&last.plain)
-            && (self.is_stopped() || last.length() > 2)
+        handover::of(last).is_some_and(governs) && !speaks_of_waiting(last) && (self.is_stopped() || last.length() > 2)
     }
 
     fn hints_at_a_step(&self) -> bool {
@@ -185,7 +187,7 @@ impl Reading<'_> {
 
     /// A few words that report nothing may answer a question, but hardly an order.
     fn is_an_answer(&self) -> bool {
-        let was_asked = self.request.is_a_question() || self.request.wants_advice() || self.request.is_small_talk();
+        let was_asked = self.request.may_be_a_query() || self.request.is_small_talk();
         let least = match () {
             _ if was_asked => 2,
             _ if self.ending.tool_calls > 0 => 7,
@@ -193,6 +195,10 @@ impl Reading<'_> {
         };
         self.length() >= least || (self.ending.tool_calls > 0 && self.ends_on_an_address())
     }
+}
+
+fn speaks_of_waiting(sentence: &Sentence) -> bool {
+    HOLD_ON.is_in(&sentence.plain) || RUNNING.is_in(&sentence.plain)
 }
 
 /// Chinese drops the subject and has no tense, so 缺一个依赖，补上 may be a step or a report.

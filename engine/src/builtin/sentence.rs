@@ -37,11 +37,24 @@ impl Sentence {
         self.plain.split(", ")
     }
 
+    pub fn leaves_open(&self, open: char, close: char) -> bool {
+        self.text.matches(open).count() > self.text.matches(close).count()
+    }
+
+    pub fn leaves_code_open(&self) -> bool {
+        self.text.matches('`').count() % 2 == 1
+    }
+
     /// In words, where two Chinese characters make one.
     pub fn length(&self) -> usize {
         let words = self.plain.split(|c: char| !c.is_ascii_graphic()).filter(|word| word.len() > 1).count();
         words + self.plain.chars().filter(|&c| is_han(c)).count().div_ceil(2)
     }
+}
+
+/// Of plain words that may end on a break.
+pub fn last_clause(words: &str) -> &str {
+    words.trim_end_matches([',', ' ']).rsplit(", ").next().unwrap_or_default()
 }
 
 /// The sentences that have words. A stop inside a code span or a quotation ends none.
