@@ -75,7 +75,7 @@ fn build() -> Result<()> {
 }
 
 fn bind(wasm: &Path, out: &Path, is_release: bool) -> Result<()> {
-    let mut bindings = wasm_bindgen_cli_support::Bindgen::new()
+    wasm_bindgen_cli_support::Bindgen::new()
         .input_path(wasm)
         .out_name("app")
         .web(true)?
@@ -84,9 +84,7 @@ fn bind(wasm: &Path, out: &Path, is_release: bool) -> Result<()> {
         .demangle(false)
         .remove_name_section(true)
         .remove_producers_section(true)
-        .generate_output()?;
-    drop_lazy_hydration(bindings.wasm_mut());
-    bindings.emit(out)?;
+        .generate(out)?;
     OUTPUTS.iter().try_for_each(|name| write_encoded(out, name, &fs::read(out.join(name))?, is_release))
 }
 
@@ -130,21 +128,6 @@ fn compile(workspace: &Path, target_dir: &Path, is_release: bool) -> Result<Path
         .env("CARGO_ENCODED_RUSTFLAGS", if is_release { remap_flags(workspace) } else { String::new() });
     ensure!(cargo.status().context("cannot run cargo")?.success(), "the panel's wasm did not compile");
     Ok(target_dir.join(TARGET).join(folder).join("frontend.wasm"))
-}
-
-/// Each `AnyView` points to a second, asynchronous copy of its hydration, which the linker therefore keeps. Only
-/// Leptos's `hydrate_lazy` runs those, and `app` does not call it.
-fn drop_lazy_hydration(module: &mut walrus::Module) {
-    // `into_any::hydrate_async::{{closure}}`, as rustc mangles it.
-    const LAZY: &str = "8into_any13hydrate_async28_$u7b$$u7b$closure";
-    for function in
-        module.funcs.iter_mut().filter(|function| function.name.as_ref().is_some_and(|name| name.contains(LAZY)))
-    {
-        let mut body = function.kind.unwrap_local_mut().builder_mut().func_body();
-        body.instrs_mut().clear();
-        body.unreachable();
-    }
-    walrus::passes::gc::run(module);
 }
 
 /// Panic locations would otherwise put the builder's directories into the wasm.

@@ -118,7 +118,7 @@ pub async fn footprint() -> Vec<Figure> {
     let (ticks, wake_ups) = (usage::cpu_ticks(child), usage::wake_ups(child));
     sleep(Duration::from_secs(seconds as u64)).await;
     vec![
-        Figure::new("the wasm as served, with gzip", gzip, "KiB").at_most(600.0),
+        Figure::new("the wasm as served, with gzip", gzip, "KiB").at_most(700.0),
         Figure::new("for a browser that offers Brotli", brotli, "KiB"),
         Figure::new("the child's peak memory", usage::peak_resident_mib(child), "MiB").at_most(30.0),
         Figure::new(format!("its CPU time in {seconds} idle seconds"), usage::cpu_ticks(child) - ticks, "ticks")
