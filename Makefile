@@ -66,7 +66,7 @@ dist: setup-cross
 	scripts/dist $(PLATFORMS)
 
 bench: BUILD = $(NATIVE) --bins --bench '*'
-bench: setup-dsh setup-zstd package
+bench: setup-dsh setup-node-modules setup-zstd package
 	cargo bench --locked --profile $(PROFILE) $(NATIVE) --bench '*' -- $(ONLY)
 
 fuzz: setup-rust

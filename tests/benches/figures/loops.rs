@@ -54,7 +54,7 @@ pub async fn detect() -> Vec<Figure> {
 }
 
 fn add_files(folder: &Path, files: &mut Vec<PathBuf>) {
-    let entries = std::fs::read_dir(folder).expect("`make setup` has installed the dependencies");
+    let entries = std::fs::read_dir(folder).expect("`make bench` has installed the dependencies");
     let mut paths: Vec<_> = entries.map(|entry| entry.expect("the folder can be listed").path()).collect();
     paths.sort();
     for path in paths.into_iter().filter(|path| !path.is_symlink()) {
