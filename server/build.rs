@@ -1,17 +1,20 @@
-//! Writes to `OUT_DIR` what the binary embeds: the panel's wasm and its JavaScript bindings, and the labelled endings.
+//! Writes to `OUT_DIR` what the binary embeds: the panel's files, in `pkg/`, and the labelled endings.
 
-use std::env;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, io};
 
 use anyhow::{Context, Result, ensure};
 use brotli::enc::BrotliEncoderParams;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const OUTPUTS: [&str; 2] = ["app.js", "app_bg.wasm"];
-const ENCODINGS: [&str; 2] = ["", ".br"];
+/// Joined into `app.css` in this order.
+const STYLES: [&str; 6] = ["tokens", "base", "verdicts", "jobs", "routes", "settings"];
+/// Folders whose files are served under their own names.
+const SERVED: [&str; 2] = ["frontend/js", "app/locales"];
 /// Brotli's qualities.
 const BEST: i32 = 11;
 const QUICKEST: i32 = 1;
@@ -40,16 +43,24 @@ fn build() -> Result<()> {
     let workspace = server.parent().context("the server package is not in its workspace")?;
     let is_release = var("PROFILE")? == "release";
 
+    println!("cargo::rustc-env=PROFILE={}", var("PROFILE")?.display());
     println!("cargo::rerun-if-env-changed=RUSTC_WORKSPACE_WRAPPER");
-    // `package` embeds this folder, and rustc would not notice a new file in it.
-    println!("cargo::rerun-if-changed=../plugin-manifest");
-    println!("cargo::rerun-if-changed=data");
+    // `package` embeds `plugin-manifest`, and rustc would not notice a new file in it.
+    for input in ["plugin-manifest", "server/data", "style"].iter().chain(&SERVED) {
+        println!("cargo::rerun-if-changed=../{input}");
+    }
     for set in ["tuning", "held-out"] {
         compress_folder(&server.join("data").join(set), &out.join(set), is_release)?;
     }
-    // Clippy links no binary, so it only needs the files to exist.
+    let pkg = out.join("pkg");
+    if pkg.exists() {
+        fs::remove_dir_all(&pkg)?;
+    }
+    fs::create_dir(&pkg)?;
+    gather_sources(workspace, &pkg, is_release)?;
+    // Clippy links no binary, so it needs no wasm.
     if is_clippy() {
-        return OUTPUTS.iter().try_for_each(|name| write_encoded(&out, name, &[], false));
+        return Ok(());
     }
     for input in INPUTS {
         println!("cargo::rerun-if-changed=../{input}");
@@ -68,8 +79,21 @@ fn build() -> Result<()> {
         bind(&wasm, &bound, is_release)?;
         fs::write(stamp, "bound")?;
     }
-    for file in OUTPUTS.iter().flat_map(|name| ENCODINGS.map(|suffix| format!("{name}{suffix}"))) {
-        fs::copy(bound.join(&file), out.join(file))?;
+    for file in OUTPUTS {
+        fs::copy(bound.join(file), pkg.join(file))?;
+    }
+    Ok(())
+}
+
+fn gather_sources(workspace: &Path, pkg: &Path, is_release: bool) -> Result<()> {
+    let styles = STYLES.iter().map(|name| fs::read_to_string(workspace.join(format!("style/{name}.css"))));
+    write_asset(&pkg.join("app.css"), styles.collect::<io::Result<String>>()?.as_bytes(), is_release)?;
+    write_asset(&pkg.join("icon.svg"), &fs::read(workspace.join("plugin-manifest/icon.svg"))?, is_release)?;
+    for folder in SERVED {
+        for file in fs::read_dir(workspace.join(folder))? {
+            let file = file?;
+            write_asset(&pkg.join(file.file_name()), &fs::read(file.path())?, is_release)?;
+        }
     }
     Ok(())
 }
@@ -85,7 +109,7 @@ fn bind(wasm: &Path, out: &Path, is_release: bool) -> Result<()> {
         .remove_name_section(true)
         .remove_producers_section(true)
         .generate(out)?;
-    OUTPUTS.iter().try_for_each(|name| write_encoded(out, name, &fs::read(out.join(name))?, is_release))
+    OUTPUTS.map(|name| out.join(name)).iter().try_for_each(|file| write_asset(file, &fs::read(file)?, is_release))
 }
 
 fn var(name: &str) -> Result<OsString> {
@@ -139,11 +163,9 @@ fn remap_flags(workspace: &Path) -> String {
     flags.collect::<Vec<_>>().join("\x1f")
 }
 
-/// Fills either the file or its `.br`, and leaves the other empty. In a debug build, compressing takes minutes.
-fn write_encoded(out: &Path, name: &str, bytes: &[u8], compress: bool) -> Result<()> {
-    fs::write(out.join(name), if compress { &[] } else { bytes })?;
-    fs::write(out.join(format!("{name}.br")), if compress { compressed(bytes, BEST)? } else { Vec::new() })?;
-    Ok(())
+/// As Brotli in a release. In a debug build, compressing would take minutes.
+fn write_asset(file: &Path, bytes: &[u8], is_release: bool) -> Result<()> {
+    Ok(fs::write(file, if is_release { compressed(bytes, BEST)? } else { bytes.to_vec() })?)
 }
 
 fn compress_folder(from: &Path, to: &Path, is_release: bool) -> Result<()> {

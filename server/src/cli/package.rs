@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::{env, fmt, fs};
 
 use anyhow::{Context, ensure};
-use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -15,7 +14,9 @@ pub const NAME: &str = "@local/dsh-stall-guard";
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub const PLATFORM_FILE: &str = "bin/platform.json";
 
-static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../plugin-manifest");
+#[derive(rust_embed::Embed)]
+#[folder = "../plugin-manifest"]
+struct Files;
 
 /// What a binary runs on, by Node's names, which the shim compares with its own.
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,7 +86,10 @@ pub fn write(dir: &Path) -> anyhow::Result<()> {
 
 fn fill(dir: &Path) -> anyhow::Result<()> {
     fs::create_dir_all(dir.join("bin"))?;
-    FILES.extract(dir)?;
+    for (path, file) in Files::iter().filter_map(|name| Some((dir.join(&*name), Files::get(&name)?))) {
+        fs::create_dir_all(path.parent().unwrap_or(dir))?;
+        fs::write(path, file.data)?;
+    }
     fs::write(dir.join(PLATFORM_FILE), serde_json::to_string(&Platform::current())? + "\n")?;
     fs::copy(env::current_exe()?, binary(dir))?;
     Ok(())
