@@ -152,7 +152,7 @@ impl Trouble {
                 )
             }
             Self::Error { error } => {
-                let cause = error.cause.words(lang == Lang::Zh);
+                let cause = error.cause.words(lang);
                 match error.message.as_str() {
                     "" => cause.to_owned(),
                     message => lang.pick(format!("{cause}（{message}）"), format!("{cause} ({message})")),

@@ -9,6 +9,7 @@ use std::time::Duration;
 use engine::config::JudgeModel;
 use engine::judge::prompt::Prompt;
 use engine::provider_error::{Class, ProviderError};
+use engine::text::Lang;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::sync::oneshot;
@@ -108,7 +109,7 @@ impl From<CallFailure> for CallError {
         Self {
             message: format!(
                 "{}{said} ({})",
-                cause.words(false),
+                cause.words(Lang::En),
                 status.map_or(code, |status| format!("HTTP {status}"))
             ),
             is_transient,

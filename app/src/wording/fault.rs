@@ -87,9 +87,9 @@ pub fn fault(detail: &str) -> String {
 }
 
 pub fn fault_in_chinese(detail: &str) -> String {
-    let from_provider = Cause::ALL.iter().find_map(|cause| Some((cause, detail.strip_prefix(cause.words(false))?)));
+    let from_provider = Cause::ALL.iter().find_map(|cause| Some((cause, detail.strip_prefix(cause.words(Lang::En))?)));
     if let Some((cause, said)) = from_provider {
-        format!("{}{}", cause.words(true), said.replacen(": ", "：", 1))
+        format!("{}{}", cause.words(Lang::Zh), said.replacen(": ", "：", 1))
     } else if let Some((line, column)) = place_in_yaml(detail) {
         format!("第 {line} 行第 {column} 列附近的 YAML 写法有误")
     } else {

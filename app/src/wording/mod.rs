@@ -5,7 +5,6 @@ mod fault;
 use engine::config::{Cause, Field, Problem};
 use engine::provider_error;
 use engine::record::{Basis, Cost, Symptom, Verdict, Veto};
-use engine::text::Lang;
 
 pub use fault::{fault, fault_in_chinese};
 
@@ -45,7 +44,7 @@ pub fn reason(verdict: Option<Verdict>, reason: &str) -> String {
 }
 
 pub fn provider_cause(cause: provider_error::Cause) -> &'static str {
-    cause.words(lang() == Lang::Zh)
+    cause.words(lang())
 }
 
 /// A verdict's tone and name.

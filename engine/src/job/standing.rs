@@ -30,7 +30,7 @@ impl Job {
 
     /// Why it waits, or has no verdict. It holds a model's own text.
     pub fn why(&self, lang: Lang) -> Option<String> {
-        let cause = self.cause.map(|cause| format!("{}{}", cause.words(lang == Lang::Zh), lang.pick("。", ".")));
+        let cause = self.cause.map(|cause| format!("{}{}", cause.words(lang), lang.pick("。", ".")));
         let (open, close) = lang.pick(('「', '」'), ('“', '”'));
         let detail = (!self.detail.is_empty()).then(|| format!("{open}{}{close}", self.detail));
         let holds = [self.hold, self.caution].into_iter().flatten().map(|hold| hold.why(lang).to_owned());

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::Lang;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
@@ -77,7 +79,7 @@ impl Cause {
     }
 
     /// The cause as a label, with no full stop.
-    pub fn words(self, chinese: bool) -> &'static str {
+    pub fn words(self, lang: Lang) -> &'static str {
         let (zh, en) = match self {
             Self::Connection => ("连接失败", "The connection failed"),
             Self::Timeout => ("请求超时", "The request timed out"),
@@ -95,6 +97,6 @@ impl Cause {
             Self::Rejected => ("请求被模型服务拒绝", "The provider rejected the request"),
             Self::Unknown => ("未知错误", "Unknown error"),
         };
-        if chinese { zh } else { en }
+        lang.pick(zh, en)
     }
 }

@@ -75,7 +75,7 @@ pub fn troubles(record: &Record) -> Option<Json<Vec<(String, &'static str)>>> {
 pub fn words(record: &Record) -> String {
     let symptom = (record.verdict() == Some(Verdict::Continue)).then_some(record.symptom);
     let said = |lang: Lang| {
-        let cause = record.error.as_ref().map(|error| error.cause.words(lang == Lang::Zh));
+        let cause = record.error.as_ref().map(|error| error.cause.words(lang));
         symptom.map(|symptom| symptom.words(lang)).into_iter().chain(cause)
     };
     let own = [&record.title, &record.excerpt, &record.reason].map(String::as_str);

@@ -85,7 +85,7 @@ async fn a_row_lists_its_incidents_and_remedies(browser: &Browser, dsh: &Dsh, se
 async fn an_error_is_its_cause_and_the_providers_words(browser: &Browser, dsh: &Dsh) {
     dsh.guard().save(json!({ "mode": "suggest", "judge.provider": "builtin" })).await.unwrap();
     let (_, row) = ended(dsh, Reply::http_error(401).saying("This key was revoked")).await;
-    let cause = row.record.error.as_ref().unwrap().cause.words(false);
+    let cause = row.record.error.as_ref().unwrap().cause.words(engine::text::Lang::En);
     browser.lists(&format!("{} .why span", css(&row)), &[cause, "This key was revoked"]).await;
     browser.holds("!/[{}]/.test(document.querySelector('.rows').innerText)").await;
     looks::picture(browser, "incidents").await;
