@@ -28,7 +28,7 @@ pub use panel::Visit;
 pub use root::hydrate;
 #[cfg(feature = "ssr")]
 pub use shell::{has_page, shell};
-pub use wording::{fault_in_chinese, problem as word_problem};
+pub use wording::fault_in_chinese;
 
 // The module `i18n`: the typed keys of `app/locales`.
 include!(concat!(env!("OUT_DIR"), "/i18n.rs"));

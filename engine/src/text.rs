@@ -34,6 +34,18 @@ impl Lang {
     }
 }
 
+/// [`Lang::pick`] between two `format!`s: `tr!(lang, "没有 {}", "there is no {}", name)`. With no language named, it
+/// takes that of the `lang()` in scope.
+#[macro_export]
+macro_rules! tr {
+    ($zh:literal, $($rest:tt)+) => {
+        $crate::tr!(lang(), $zh, $($rest)+)
+    };
+    ($lang:expr, $zh:literal, $en:literal $(, $argument:expr)* $(,)?) => {
+        $lang.pick(format!($zh $(, $argument)*), format!($en $(, $argument)*))
+    };
+}
+
 pub fn is_han(c: char) -> bool {
     matches!(c, '\u{3400}'..='\u{4DBF}' | '\u{4E00}'..='\u{9FFF}')
 }

@@ -5,9 +5,10 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, ensure};
 use engine::text::{for_terminal, tail};
+use engine::tr;
 
 use super::profile::Profile;
-use super::words::tr;
+use super::words::lang;
 
 pub struct Dsh<'a> {
     program: PathBuf,

@@ -5,13 +5,14 @@ use std::{env, fs, io};
 
 use anyhow::{Context, anyhow, ensure};
 use engine::config::Resolved;
+use engine::tr;
 
 use super::doctor::{self, Layers};
 use super::dsh::Dsh;
 use super::package::{self, NAME, VERSION};
 use super::profile::{Manifest, Profile};
 use super::setup::Setup;
-use super::words::tr;
+use super::words::lang;
 
 pub fn install(profile: &Profile, dsh: Option<&Path>, setup: &Setup) -> anyhow::Result<()> {
     let plan = setup.plan(profile)?;
@@ -24,7 +25,7 @@ pub fn install(profile: &Profile, dsh: Option<&Path>, setup: &Setup) -> anyhow::
         return Ok(());
     };
     plan.save(profile)?;
-    println!("{}", plan.summary());
+    say(plan.summary());
     doctor::examine_config(profile).complaints().for_each(|finding| eprintln!("{finding}"));
     Ok(())
 }
@@ -63,39 +64,29 @@ fn add(profile: &Profile, dsh: Option<&Path>) -> anyhow::Result<()> {
         return Err(error);
     }
 
-    match before {
-        Some(before) if before.depends_on_guard() => {
-            println!(
-                "{}",
-                tr!(
-                    "已把 profile {name} 的守卫升级到 {VERSION}，判定记录和设置都保留着。",
-                    "Upgraded the guard in profile {name} to {VERSION}. Its verdicts and settings are kept."
-                )
-            );
-        }
-        Some(_) => println!(
-            "{}",
-            tr!(
-                "已把守卫 {VERSION} 装进 {home} 的 profile {name}。",
-                "Installed the guard {VERSION} into profile {name} of {home}."
-            )
+    say(match before {
+        Some(before) if before.depends_on_guard() => tr!(
+            "已把 profile {name} 的守卫升级到 {VERSION}，判定记录和设置都保留着。",
+            "Upgraded the guard in profile {name} to {VERSION}. Its verdicts and settings are kept."
         ),
-        None => println!(
-            "{}",
-            tr!(
-                "已在 {home} 新建 profile {name}，并装入守卫 {VERSION}。",
-                "Installed the guard {VERSION} into a new profile, {name}, of {home}."
-            )
+        Some(_) => tr!(
+            "已把守卫 {VERSION} 装进 {home} 的 profile {name}。",
+            "Installed the guard {VERSION} into profile {name} of {home}."
         ),
-    }
-    println!(
-        "{}",
-        tr!(
-            "如果 DSH 正在运行，请完全退出后重新启动：插件只在启动时加载。",
-            "If DSH is running, quit it completely and restart it: it loads plugins when it starts."
-        )
-    );
+        None => tr!(
+            "已在 {home} 新建 profile {name}，并装入守卫 {VERSION}。",
+            "Installed the guard {VERSION} into a new profile, {name}, of {home}."
+        ),
+    });
+    say(tr!(
+        "如果 DSH 正在运行，请完全退出后重新启动：插件只在启动时加载。",
+        "If DSH is running, quit it completely and restart it: it loads plugins when it starts."
+    ));
     Ok(())
+}
+
+fn say(line: String) {
+    println!("{line}");
 }
 
 fn say_how_to_begin(profile: &Profile) {
@@ -104,21 +95,15 @@ fn say_how_to_begin(profile: &Profile) {
         return;
     }
     if profile.has_panel() {
-        println!(
-            "{}",
-            tr!(
-                "然后在 DSH 的侧边栏打开“断流守卫”，选择要监视的模型。",
-                "Then open 断流守卫 (Stall Guard) in DSH's sidebar and choose the models to watch."
-            )
-        );
+        say(tr!(
+            "然后在 DSH 的侧边栏打开“断流守卫”，选择要监视的模型。",
+            "Then open 断流守卫 (Stall Guard) in DSH's sidebar and choose the models to watch."
+        ));
     } else {
-        println!(
-            "{}",
-            tr!(
-                "守卫还没有监视任何模型。请加上 --watch 和 --mode 再运行一次，或用 --like 复制另一个 profile 的设置。",
-                "It watches no model yet. Run this again with --watch and --mode, or copy a profile's settings with --like."
-            )
-        );
+        say(tr!(
+            "守卫还没有监视任何模型。请加上 --watch 和 --mode 再运行一次，或用 --like 复制另一个 profile 的设置。",
+            "It watches no model yet. Run this again with --watch and --mode, or copy a profile's settings with --like."
+        ));
     }
 }
 
@@ -163,50 +148,35 @@ pub fn uninstall(profile: &Profile, dsh: Option<&Path>, purge: bool) -> anyhow::
     );
     remove(&profile.plugin_dir())?;
     if was_installed {
-        println!(
-            "{}",
-            tr!(
-                "已从 profile {} 移除守卫。如果 DSH 正在运行，请重启它。",
-                "Removed the guard from profile {}. If DSH is running, restart it.",
-                profile.name
-            )
-        );
-        println!(
-            "{}",
-            tr!(
-                "cordis.patch.yml 里的 `stall-guard` 配置原样保留，DSH 会跳过它。",
-                "A `stall-guard` row in cordis.patch.yml is left as it is, and DSH skips it."
-            )
-        );
+        say(tr!(
+            "已从 profile {} 移除守卫。如果 DSH 正在运行，请重启它。",
+            "Removed the guard from profile {}. If DSH is running, restart it.",
+            profile.name
+        ));
+        say(tr!(
+            "cordis.patch.yml 里的 `stall-guard` 配置原样保留，DSH 会跳过它。",
+            "A `stall-guard` row in cordis.patch.yml is left as it is, and DSH skips it."
+        ));
     } else {
-        println!(
-            "{}",
-            tr!(
-                "profile {}（位于 {}）没有安装守卫。",
-                "The guard is not installed in profile {} of {}.",
-                profile.name,
-                profile.home.display()
-            )
-        );
+        say(tr!(
+            "profile {}（位于 {}）没有安装守卫。",
+            "The guard is not installed in profile {} of {}.",
+            profile.name,
+            profile.home.display()
+        ));
     }
 
     let data = profile.data_dir();
     match (data.exists(), purge) {
         (true, true) => {
             remove(&data)?;
-            println!(
-                "{}",
-                tr!("已删除 {} 里的判定记录和设置。", "Deleted its verdicts and settings in {}.", data.display())
-            );
+            say(tr!("已删除 {} 里的判定记录和设置。", "Deleted its verdicts and settings in {}.", data.display()));
         }
-        (true, false) => println!(
-            "{}",
-            tr!(
-                "判定记录和设置仍保留在 {}；加上 --purge 可以删除。",
-                "Its verdicts and settings are kept in {}; --purge deletes them.",
-                data.display()
-            )
-        ),
+        (true, false) => say(tr!(
+            "判定记录和设置仍保留在 {}；加上 --purge 可以删除。",
+            "Its verdicts and settings are kept in {}; --purge deletes them.",
+            data.display()
+        )),
         (false, _) => {}
     }
     Ok(())

@@ -9,19 +9,19 @@ mod profile;
 mod report;
 mod scan;
 mod setup;
-mod terminal;
+pub(crate) mod terminal;
 mod words;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use engine::text::Lang;
+use engine::tr;
 
 pub(crate) use doctor::{ProfileJudge, examine_own, judge_of_profile};
 use profile::Profile;
-use words::tr;
+use words::lang;
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -79,11 +79,11 @@ struct Target {
 }
 
 pub fn run() -> ExitCode {
-    let lang = terminal::lang();
-    let command = if lang == Lang::Zh { help::in_chinese(Cli::command()) } else { Cli::command() };
+    let locale = words::of_locale();
+    let command = if locale == Lang::Zh { help::in_chinese(Cli::command()) } else { Cli::command() };
     let cli = Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
     // Scripts read the JSON, so its words do not follow the locale.
-    let lang = if matches!(cli.command, Command::Doctor { json: true, .. }) { Lang::En } else { lang };
+    let lang = if matches!(cli.command, Command::Doctor { json: true, .. }) { Lang::En } else { locale };
     words::speaking(lang, || dispatch(cli.command)).unwrap_or_else(|error| {
         eprintln!("dsh-stall-guard: {error:#}");
         ExitCode::FAILURE
@@ -92,7 +92,7 @@ pub fn run() -> ExitCode {
 
 fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
     match command {
-        Command::Eval(args) => return crate::eval::run(*args),
+        Command::Eval(args) => crate::eval::run(*args)?,
         Command::Report(args) => report::run(&args)?,
         Command::Scan(args) => scan::run(&args)?,
         Command::Serve => crate::serve::run()?,
@@ -105,7 +105,7 @@ fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
         Command::Doctor { target, json } => {
             let report = doctor::examine(&Profile::locate(&target.profile)?, target.dsh.as_deref());
             let text = if json { format!("{:#}", report.to_json()) } else { report.to_string() };
-            writeln!(std::io::stdout(), "{text}")?;
+            terminal::print(&text)?;
             if !report.is_healthy() {
                 return Ok(ExitCode::FAILURE);
             }

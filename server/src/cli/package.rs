@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::{env, fmt, fs};
 
 use anyhow::{Context, ensure};
+use engine::tr;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::words::tr;
+use super::words::lang;
 
 pub const NAME: &str = "@local/dsh-stall-guard";
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use anyhow::{Context, ensure};
+use engine::tr;
 use serde_json::Value;
 
 use super::package::NAME;
-use super::words::tr;
+use super::words::lang;
 
 const PATCH_FILE: &str = "cordis.patch.yml";
 /// DSH makes these with an app in them. Any other new profile has none.

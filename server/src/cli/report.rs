@@ -5,10 +5,12 @@ use app::handle::{JobList, ListedJob};
 use engine::Millis;
 use engine::job::rounded;
 use engine::text::{Lang, duration, for_terminal};
+use engine::tr;
 use serde_json::{Value, json};
 
 use super::profile::{self, Profile};
 use super::terminal::{self, Period, shortened};
+use super::words::lang;
 use crate::{clock, data_dir, jobs};
 
 const TABLE_ROWS: usize = 100;
@@ -31,7 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let (home, lang, now) = (profile::existing_home()?, terminal::lang(), clock::now());
+    let (home, lang, now) = (profile::existing_home()?, lang(), clock::now());
     let data_dirs = match &args.profile {
         None => data_dir::all_in(&home),
         Some(name) => {
@@ -80,7 +82,7 @@ fn to_text(list: &JobList, period: Period, lang: Lang, now: Millis) -> String {
             job.outcome.words(lang).to_owned(),
             shortened(job.name(), TITLE_CELLS),
             profile.clone(),
-            lang.pick(format!("{age}前"), format!("{age} ago")),
+            tr!(lang, "{age}前", "{age} ago"),
             duration(job.end(now) - job.started_at, lang),
             job.remedies.to_string(),
             tokens(job.tokens),
@@ -91,8 +93,7 @@ fn to_text(list: &JobList, period: Period, lang: Lang, now: Millis) -> String {
     let table = if jobs.is_empty() { String::new() } else { terminal::table(head, jobs.iter().map(row)) };
     let more = match totals.jobs().saturating_sub(jobs.len() as u64) {
         0 => String::new(),
-        more => lang
-            .pick(format!("另有 {more} 个未列出，见 --limit。"), format!("{more} more are not listed; see --limit.")),
+        more => tr!(lang, "另有 {more} 个未列出，见 --limit。", "{more} more are not listed; see --limit."),
     };
     let reason = |listed @ ListedJob { job, .. }: &ListedJob| {
         let heading = for_terminal(&format!("{} ({})", job.name(), job.session));

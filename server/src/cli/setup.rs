@@ -3,11 +3,12 @@
 use anyhow::{Context, bail, ensure};
 use engine::config::{BUILTIN_PROVIDER, Config, Edits, Field, Judge, Layer, Resolved, Source, Values};
 use engine::text::for_terminal;
+use engine::tr;
 use serde_json::{Value, json};
 
 use super::doctor::Layers;
 use super::profile::Profile;
-use super::words::{self, tr};
+use super::words::lang;
 use crate::{data_dir, settings};
 
 #[derive(clap::Args)]
@@ -55,7 +56,8 @@ impl Setup {
             plan = Plan::new(&own.row, &plan.edits, [(Field::JudgeProvider, json!(BUILTIN_PROVIDER))].into());
         }
         if let Err(problems) = &plan.resolved.config {
-            let problems = for_terminal(&problems.iter().map(words::problem).collect::<Vec<_>>().join("; "));
+            let problems =
+                for_terminal(&problems.iter().map(|problem| problem.words(lang())).collect::<Vec<_>>().join("; "));
             bail!(tr!("没有做任何改动：{problems}", "nothing was changed: {problems}"));
         }
         Ok(Some(plan))

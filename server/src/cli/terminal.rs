@@ -1,4 +1,4 @@
-//! What the commands that print a table have in common.
+//! What the commands that print have in common.
 
 use std::io::{self, Write};
 use std::str::FromStr;
@@ -41,16 +41,6 @@ impl Period {
             Self::All => lang.pick("全部时间", "All time").to_owned(),
         }
     }
-}
-
-/// The language of the user's locale.
-pub fn lang() -> Lang {
-    let set = |name| std::env::var(name).ok().filter(|locale| !locale.is_empty());
-    let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(set);
-    // Windows sets none of these.
-    #[cfg(windows)]
-    let locale = locale.or_else(sys_locale::get_locale);
-    if locale.is_some_and(|locale| locale.to_lowercase().starts_with("zh")) { Lang::Zh } else { Lang::En }
 }
 
 /// Aligned columns, in which a Chinese character takes two cells. No cell can control the terminal.

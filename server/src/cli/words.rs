@@ -1,8 +1,7 @@
-//! The language of the commands' messages.
+//! The language of the commands' messages, which `tr!` takes from [`lang`].
 
 use std::cell::Cell;
 
-use engine::config::Problem;
 use engine::text::Lang;
 
 thread_local! {
@@ -10,18 +9,7 @@ thread_local! {
     static SPOKEN: Cell<Lang> = const { Cell::new(Lang::En) };
 }
 
-/// `format!` in the language in use: `tr!("没有 {}", "there is no {}", name)`.
-macro_rules! tr {
-    ($zh:literal, $en:literal $(, $argument:expr)* $(,)?) => {
-        match $crate::cli::words::spoken() {
-            engine::text::Lang::Zh => format!($zh $(, $argument)*),
-            engine::text::Lang::En => format!($en $(, $argument)*),
-        }
-    };
-}
-pub(super) use tr;
-
-pub fn spoken() -> Lang {
+pub fn lang() -> Lang {
     SPOKEN.get()
 }
 
@@ -32,24 +20,11 @@ pub fn speaking<T>(lang: Lang, work: impl FnOnce() -> T) -> T {
     result
 }
 
-pub fn problem(problem: &Problem) -> String {
-    match spoken() {
-        // Outside a page, the panel's words are in its default language.
-        Lang::Zh => app::word_problem(problem),
-        Lang::En => problem.to_string(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use engine::config::{Cause, Field};
-
-    use super::*;
-
-    #[test]
-    fn a_problem_is_worded_in_the_language_in_use_and_names_its_field() {
-        let words = |lang| speaking(lang, || problem(&Problem::new(Field::Mode, Cause::Empty)));
-        assert_eq!(words(Lang::En), "mode: must not be empty");
-        assert!(words(Lang::Zh).contains("mode") && words(Lang::Zh).contains('空'), "{}", words(Lang::Zh));
-    }
+pub fn of_locale() -> Lang {
+    let set = |name| std::env::var(name).ok().filter(|locale| !locale.is_empty());
+    let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(set);
+    // Windows sets none of these.
+    #[cfg(windows)]
+    let locale = locale.or_else(sys_locale::get_locale);
+    if locale.is_some_and(|locale| locale.to_lowercase().starts_with("zh")) { Lang::Zh } else { Lang::En }
 }

@@ -8,9 +8,8 @@ mod rules;
 
 use std::env;
 use std::fs::File;
-use std::io::{self, BufReader, Write};
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
@@ -24,7 +23,7 @@ use self::endpoint::{Address, Endpoint};
 use self::outcome::Model;
 pub(crate) use self::outcome::Unaided;
 use self::report::Report;
-use crate::cli::{ProfileJudge, judge_of_profile};
+use crate::cli::{ProfileJudge, judge_of_profile, terminal};
 use crate::dataset::{self, Labelled, ReadError};
 
 #[derive(clap::Args)]
@@ -76,7 +75,7 @@ struct Detail {
     rules: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     let endings = match &args.file {
         Some(path) => read(path)?,
         None if args.held_out => dataset::held_out(),
@@ -86,13 +85,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcomes = runtime.block_on(outcome::of_all(&endings, model.as_ref()))?;
     let report = Report::new(model.map(|model| model.endpoint.model), &outcomes, &args.detail);
-    let text = if args.json { serde_json::to_string_pretty(&report)? + "\n" } else { report.to_string() };
-    match io::stdout().write_all(text.as_bytes()) {
-        // The reader, such as `head`, has seen enough.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
-        written => written?,
-    }
-    Ok(ExitCode::SUCCESS)
+    terminal::print(&if args.json { serde_json::to_string_pretty(&report)? } else { report.to_string() })?;
+    Ok(())
 }
 
 impl Args {

@@ -1,6 +1,7 @@
 //! The effective configuration, where each value comes from, and what is wrong with it.
 
 use engine::config::{Cause, Config, Edits, Field, Judge, Layer, Mode, Problem, Resolved, Source, WatchMode};
+use engine::tr;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -9,7 +10,7 @@ use super::report::{Findings, Origin, Setting, Settings};
 use super::rows::{GUARD_ID, Row, Rows, Written};
 use super::yaml::{holds_expression, is_expression, is_truthy};
 use crate::cli::profile::Profile;
-use crate::cli::words::{self, tr};
+use crate::cli::words::lang;
 use crate::settings;
 
 const JUDGE_FIELDS: [Field; 2] = [Field::JudgeProvider, Field::JudgeModel];
@@ -33,7 +34,7 @@ pub fn check(profile: &Profile, found: &mut Findings) -> Settings {
         Err(problems) => {
             let is_certain = |cause: &Cause| are_routes_known || !matches!(cause, Cause::JudgeIsWatched { .. });
             for problem in problems.iter().filter(|problem| is_certain(&problem.cause)) {
-                found.error(words::problem(problem), where_to_fix(problem, &resolved, &row.config));
+                found.error(problem.words(lang()), where_to_fix(problem, &resolved, &row.config));
             }
         }
     }
@@ -79,7 +80,7 @@ pub fn read_row(config: &Written, found: &mut Findings) -> (Layer, Vec<Field>) {
 
     for warning in &layer.warnings {
         found.warning(
-            words::problem(warning),
+            warning.words(lang()),
             tr!("请在 {} 里改正这个名字。", "Correct the name in {}.", config.file.display()),
         );
     }
@@ -109,10 +110,8 @@ pub fn read_edits(profile: &Profile, row: &Layer, found: &mut Findings) -> Edits
         Default::default()
     });
     for warning in warnings {
-        found.warning(
-            words::problem(&warning),
-            tr!("请在 {} 里改正这个名字。", "Correct the name in {}.", file.display()),
-        );
+        found
+            .warning(warning.words(lang()), tr!("请在 {} 里改正这个名字。", "Correct the name in {}.", file.display()));
     }
     edits
 }

@@ -5,12 +5,13 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, bail, ensure};
+use engine::tr;
 
 use super::report::Findings;
 use crate::cli::dsh::version_of;
 use crate::cli::package::{self, NAME, PLATFORM_FILE, Platform, VERSION};
 use crate::cli::profile::{Profile, read_json};
-use crate::cli::words::tr;
+use crate::cli::words::lang;
 
 pub fn check(profile: &Profile, found: &mut Findings) {
     let install = if profile.is_desktop() {

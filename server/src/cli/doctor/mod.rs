@@ -15,6 +15,7 @@ mod yaml;
 use std::path::Path;
 
 use engine::text::Lang;
+use engine::tr;
 pub use judge::{ProfileJudge, judge_of_profile};
 pub use layers::Layers;
 pub use report::Report;
@@ -22,7 +23,7 @@ use report::{Area, Finding, Findings, Level};
 
 use super::dsh::Dsh;
 use super::profile::Profile;
-use super::words::{self, tr};
+use super::words::{self, lang};
 use crate::hooks;
 
 const TESTED_HOSTS: [&str; 3] = ["0.2.1-rc.2", "0.1.5-rc.1", "0.1.0-rc.8"];
@@ -59,8 +60,7 @@ fn check_files(profile: &Profile, report: &mut Report) {
 }
 
 fn check_hooks(profile: &Profile, found: &mut Findings) {
-    for (name, loss) in hooks::missing(&profile.data_dir()).into_iter().map(|hook| hook.name_and_loss(words::spoken()))
-    {
+    for (name, loss) in hooks::missing(&profile.data_dir()).into_iter().map(|hook| hook.name_and_loss(lang())) {
         found.warning(
             tr!("DSH 上次运行时没有 `{name}`，所以{loss}", "when DSH last ran it had no `{name}`, so {loss}"),
             tr!(

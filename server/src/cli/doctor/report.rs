@@ -6,12 +6,13 @@ use std::path::PathBuf;
 
 use engine::config::Field;
 use engine::text::{Lang, clip_middle, for_terminal};
+use engine::tr;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::cli::package::VERSION;
 use crate::cli::profile::Profile;
-use crate::cli::words::{self, tr};
+use crate::cli::words::lang;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -145,7 +146,7 @@ impl fmt::Display for Report {
             1 => format!("1 {}", word(&level)),
             count => format!("{count} {}s", word(&level)),
         };
-        match words::spoken() {
+        match lang() {
             Lang::Zh => write!(f, "\n{} 个错误，{} 个警告", self.count(Level::Error), self.count(Level::Warning)),
             Lang::En => write!(f, "\n{}, {}", counted(Level::Error), counted(Level::Warning)),
         }
@@ -154,7 +155,7 @@ impl fmt::Display for Report {
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match words::spoken() {
+        match lang() {
             Lang::En => write!(f, "{:<9}{:<14}", word(&self.level), word(&self.area))?,
             // Each of these words is four cells wide.
             Lang::Zh => {

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 use engine::config::Layer;
+use engine::tr;
 use serde_json::{Value, json};
 
 use super::report::{Findings, Origin};
 use super::yaml::{self, is_truthy};
 use crate::cli::package::NAME;
 use crate::cli::profile::{Profile, read_json, read_text};
-use crate::cli::words::tr;
+use crate::cli::words::lang;
 
 pub const GUARD_ID: &str = "stall-guard";
 

@@ -1,8 +1,10 @@
 //! Whether the guard can use its store.
 
+use engine::tr;
+
 use super::report::Findings;
 use crate::cli::profile::Profile;
-use crate::cli::words::tr;
+use crate::cli::words::lang;
 use crate::store::{self, StoreError};
 
 pub fn check(profile: &Profile, found: &mut Findings) {

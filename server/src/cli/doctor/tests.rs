@@ -174,4 +174,6 @@ fn a_chinese_locale_gets_the_findings_and_their_fixes_in_chinese() {
         ["错误     配置", "第 1 行", "删掉这个 `[]`", "1 个错误，0 个警告"].iter().all(|words| text.contains(words)),
         "{text}"
     );
+    let text = words::speaking(Lang::Zh, || examine_patch(&CLEAN.replace('3', "300")).to_string());
+    assert!(text.contains("autoRounds：必须在 0 到 100 之间"), "{text}");
 }
