@@ -26,7 +26,7 @@ pub fn install(profile: &Profile, dsh: Option<&Path>, setup: &Setup) -> anyhow::
     };
     plan.save(profile)?;
     say(plan.summary());
-    doctor::examine_config(profile).complaints().for_each(|finding| eprintln!("{finding}"));
+    doctor::examine_config(profile).complaints().for_each(|diagnosis| eprintln!("{diagnosis}"));
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! The `eval` command: how often a judge is right, over labelled endings.
 
 mod endpoint;
-mod outcome;
+mod measure;
 mod print;
 mod report;
 mod rules;
@@ -20,8 +20,8 @@ use engine::text::for_terminal;
 use reqwest::header::HeaderMap;
 
 use self::endpoint::{Address, Endpoint};
-use self::outcome::Model;
-pub(crate) use self::outcome::Unaided;
+use self::measure::Model;
+pub(crate) use self::measure::Unaided;
 use self::report::Report;
 use crate::cli::{ProfileJudge, judge_of_profile, terminal};
 use crate::dataset::{self, Labelled, ReadError};
@@ -83,8 +83,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let model = args.model()?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let outcomes = runtime.block_on(outcome::of_all(&endings, model.as_ref()))?;
-    let report = Report::new(model.map(|model| model.endpoint.model), &outcomes, &args.detail);
+    let measured = runtime.block_on(measure::of_all(&endings, model.as_ref()))?;
+    let report = Report::new(model.map(|model| model.endpoint.model), &measured, &args.detail);
     terminal::print(&if args.json { serde_json::to_string_pretty(&report)? } else { report.to_string() })?;
     Ok(())
 }

@@ -9,7 +9,7 @@ use engine::text::tail;
 use serde::Serialize;
 
 use super::Detail;
-use super::outcome::Outcome;
+use super::measure::Measurement;
 use super::rules::{self, Worth};
 use crate::dataset::Labelled;
 
@@ -79,50 +79,50 @@ pub struct Judged {
 }
 
 impl Report {
-    pub fn new(model: Option<String>, outcomes: &[Outcome], detail: &Detail) -> Self {
-        let all: Vec<_> = outcomes.iter().collect();
-        let is_miss = |outcome: &&Outcome| is_found(outcome) != (outcome.ending.label == Label::Continue);
+    pub fn new(model: Option<String>, measured: &[Measurement], detail: &Detail) -> Self {
+        let all: Vec<_> = measured.iter().collect();
+        let is_miss = |one: &&Measurement| is_found(one) != (one.ending.label == Label::Continue);
         Self {
             judge: model.unwrap_or_else(|| "builtin".into()),
             overall: Figures::of(&all),
-            uncertain: count(&all, |outcome| outcome.verdict == Verdict::Uncertain),
-            failed: count(&all, |outcome| outcome.verdict == Verdict::Failed),
-            by_language: grouped(outcomes, |ending| ending.lang.clone()),
-            by_kind: grouped(outcomes, |ending| ending.kind.clone()),
-            model_calls: Calls::of(outcomes),
-            misses: outcomes.iter().filter(is_miss).map(Judged::of).collect(),
-            endings: detail.explain.then(|| outcomes.iter().map(Judged::of).collect()),
-            rules: detail.rules.then(|| rules::worth(outcomes)),
+            uncertain: count(&all, |one| one.verdict == Verdict::Uncertain),
+            failed: count(&all, |one| one.verdict == Verdict::Failed),
+            by_language: grouped(measured, |ending| ending.lang.clone()),
+            by_kind: grouped(measured, |ending| ending.kind.clone()),
+            model_calls: Calls::of(measured),
+            misses: measured.iter().filter(is_miss).map(Judged::of).collect(),
+            endings: detail.explain.then(|| measured.iter().map(Judged::of).collect()),
+            rules: detail.rules.then(|| rules::worth(measured)),
             lists_misses: detail.misses,
         }
     }
 }
 
-fn is_found(outcome: &Outcome) -> bool {
-    outcome.verdict == Verdict::Continue
+fn is_found(one: &Measurement) -> bool {
+    one.verdict == Verdict::Continue
 }
 
-fn count(outcomes: &[&Outcome], counts: impl Fn(&Outcome) -> bool) -> u32 {
-    outcomes.iter().map(|outcome| u32::from(counts(outcome))).sum()
+fn count(measured: &[&Measurement], counts: impl Fn(&Measurement) -> bool) -> u32 {
+    measured.iter().map(|one| u32::from(counts(one))).sum()
 }
 
 /// Empty when no ending names a group.
-fn grouped(outcomes: &[Outcome], group: fn(&Labelled) -> Option<String>) -> BTreeMap<String, Figures> {
+fn grouped(measured: &[Measurement], group: fn(&Labelled) -> Option<String>) -> BTreeMap<String, Figures> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-    if outcomes.iter().any(|outcome| group(outcome.ending).is_some()) {
-        for outcome in outcomes {
-            groups.entry(group(outcome.ending).unwrap_or_else(|| "(none)".into())).or_default().push(outcome);
+    if measured.iter().any(|one| group(one.ending).is_some()) {
+        for one in measured {
+            groups.entry(group(one.ending).unwrap_or_else(|| "(none)".into())).or_default().push(one);
         }
     }
-    groups.into_iter().map(|(name, outcomes)| (name, Figures::of(&outcomes))).collect()
+    groups.into_iter().map(|(name, measured)| (name, Figures::of(&measured))).collect()
 }
 
 impl Figures {
-    fn of(outcomes: &[&Outcome]) -> Self {
-        let score: Score = outcomes.iter().map(|outcome| (outcome.ending.label, is_found(outcome))).collect();
+    fn of(measured: &[&Measurement]) -> Self {
+        let score: Score = measured.iter().map(|one| (one.ending.label, is_found(one))).collect();
         let value = |rate: Option<Rate>| rate.map_or(0.0, |rate| rate.value);
         let interval = |rate: Option<Rate>| rate.map(|rate| [rate.low, rate.high]);
-        let skipped = |label| count(outcomes, |outcome| outcome.is_screened && outcome.ending.label == label);
+        let skipped = |label| count(measured, |one| one.is_screened && one.ending.label == label);
         Self {
             total: score.total(),
             precision: value(score.precision()),
@@ -137,8 +137,8 @@ impl Figures {
 }
 
 impl Calls {
-    fn of(outcomes: &[Outcome]) -> Option<Self> {
-        let mut costs: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.cost).collect();
+    fn of(measured: &[Measurement]) -> Option<Self> {
+        let mut costs: Vec<_> = measured.iter().filter_map(|one| one.cost).collect();
         costs.sort_by_key(|cost| cost.millis);
         let percentile =
             |percent: usize| Some(costs.get((costs.len() * percent).div_ceil(100).checked_sub(1)?)?.millis);
@@ -153,16 +153,16 @@ impl Calls {
 }
 
 impl Judged {
-    fn of(outcome: &Outcome) -> Self {
-        let Labelled { line, id, kind, label, sample, .. } = outcome.ending;
+    fn of(one: &Measurement) -> Self {
+        let Labelled { line, id, kind, label, sample, .. } = one.ending;
         Self {
             line: *line,
             id: id.clone(),
             kind: kind.clone(),
             label: *label,
-            verdict: outcome.verdict,
-            rule: outcome.rule,
-            reason: outcome.reason.clone(),
+            verdict: one.verdict,
+            rule: one.rule,
+            reason: one.reason.clone(),
             excerpt: tail(sample.closing.trim_end(), EXCERPT_BYTES).to_owned(),
         }
     }

@@ -5,7 +5,7 @@ use engine::record::Verdict;
 use engine::sample::Label;
 use serde::Serialize;
 
-use super::outcome::Outcome;
+use super::measure::Measurement;
 
 #[derive(Serialize)]
 pub struct Worth {
@@ -18,15 +18,15 @@ pub struct Worth {
 }
 
 /// In the order in which the rules are tried.
-pub fn worth(outcomes: &[Outcome]) -> Vec<Worth> {
+pub fn worth(measured: &[Measurement]) -> Vec<Worth> {
     let of_rule = |rule| {
         let mut worth = Worth { rule, decides: 0, wins: 0, loses: 0 };
-        for outcome in outcomes.iter().filter(|outcome| outcome.rule == Some(rule)) {
-            let is_right = |verdict| (verdict == Verdict::Continue) == (outcome.ending.label == Label::Continue);
-            let without = builtin::judge_without(&outcome.ending.sample.to_ending(), rule).verdict;
+        for one in measured.iter().filter(|one| one.rule == Some(rule)) {
+            let is_right = |verdict| (verdict == Verdict::Continue) == (one.ending.label == Label::Continue);
+            let without = builtin::judge_without(&one.ending.sample.to_ending(), rule).verdict;
             worth.decides += 1;
-            worth.wins += usize::from(is_right(outcome.verdict) && !is_right(without));
-            worth.loses += usize::from(!is_right(outcome.verdict) && is_right(without));
+            worth.wins += usize::from(is_right(one.verdict) && !is_right(without));
+            worth.loses += usize::from(!is_right(one.verdict) && is_right(without));
         }
         worth
     };

@@ -68,7 +68,7 @@ impl PastTurn {
 /// A flawed log still gives the turns that could be read.
 pub fn read(scan: &Scan, reader: &mut LineReader, log: &Path) -> (Vec<PastTurn>, Option<Flaw>) {
     let mut session = None;
-    let outcome = reader.read(log, |line| {
+    let read = reader.read(log, |line| {
         match &mut session {
             None => session = Some(Session::open(scan, line)?),
             Some(session) => session.add(line),
@@ -76,9 +76,9 @@ pub fn read(scan: &Scan, reader: &mut LineReader, log: &Path) -> (Vec<PastTurn>,
         Ok(())
     });
     let Some(Session { turns, bad_lines, .. }) = session else {
-        return (Vec::new(), outcome.err().or(Some(Flaw::NotALog)));
+        return (Vec::new(), read.err().or(Some(Flaw::NotALog)));
     };
-    (turns, outcome.err().or((bad_lines > 0).then_some(Flaw::BadLines(bad_lines))))
+    (turns, read.err().or((bad_lines > 0).then_some(Flaw::BadLines(bad_lines))))
 }
 
 struct Session {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::catalog::Catalog;
-use super::report::{Findings, Origin, Setting, Settings};
+use super::report::{Diagnoses, Origin, Setting, Settings};
 use super::rows::{GUARD_ID, Row, Rows, Written};
 use super::yaml::{holds_expression, is_expression, is_truthy};
 use crate::cli::profile::Profile;
@@ -16,7 +16,7 @@ use crate::settings;
 const JUDGE_FIELDS: [Field; 2] = [Field::JudgeProvider, Field::JudgeModel];
 const WATCH_FIELDS: [Field; 3] = [Field::WatchMode, Field::WatchRoutes, Field::WatchRegex];
 
-pub fn check(profile: &Profile, found: &mut Findings) -> Settings {
+pub fn check(profile: &Profile, found: &mut Diagnoses) -> Settings {
     let Some(rows) = Rows::compose(profile, found) else { return Settings::new() };
     let row = rows.get(GUARD_ID);
     check_disabled(&row.disabled, found);
@@ -42,12 +42,12 @@ pub fn check(profile: &Profile, found: &mut Findings) -> Settings {
 }
 
 /// The row under the panel's edits, and the fields that only DSH can evaluate.
-pub fn resolve(profile: &Profile, row: &Row, found: &mut Findings) -> (Resolved, Vec<Field>) {
+pub fn resolve(profile: &Profile, row: &Row, found: &mut Diagnoses) -> (Resolved, Vec<Field>) {
     let (layer, computed) = read_row(&row.config, found);
     (Resolved::new(&layer, &read_edits(profile, &layer, found)), computed)
 }
 
-fn check_disabled(disabled: &Written, found: &mut Findings) {
+fn check_disabled(disabled: &Written, found: &mut Diagnoses) {
     let place = disabled.file.display();
     if is_expression(&disabled.value) {
         found.warning(
@@ -68,7 +68,7 @@ fn check_disabled(disabled: &Written, found: &mut Findings) {
 }
 
 /// The row's layer, less the fields that are `!!js` expressions, and those fields.
-pub fn read_row(config: &Written, found: &mut Findings) -> (Layer, Vec<Field>) {
+pub fn read_row(config: &Written, found: &mut Diagnoses) -> (Layer, Vec<Field>) {
     let mut written = if is_expression(&config.value) { Value::Null } else { config.value.clone() };
     let mut computed = if is_expression(&config.value) { Field::ALL.to_vec() } else { Vec::new() };
     if let Some(judge) = written.get_mut("judge").filter(|judge| is_expression(judge)) {
@@ -98,7 +98,7 @@ pub fn read_row(config: &Written, found: &mut Findings) -> (Layer, Vec<Field>) {
     (layer, computed)
 }
 
-pub fn read_edits(profile: &Profile, row: &Layer, found: &mut Findings) -> Edits {
+pub fn read_edits(profile: &Profile, row: &Layer, found: &mut Diagnoses) -> Edits {
     let dir = profile.data_dir();
     let file = dir.join(settings::FILE_NAME);
     let (edits, warnings) = settings::read_edits(&dir, row).unwrap_or_else(|error| {
@@ -130,7 +130,7 @@ fn where_to_fix(problem: &Problem, resolved: &Resolved, row: &Written) -> String
     tr!("请在 {place} 里修改。在此之前守卫不做任何检查。", "Change it in {place}. Until then the guard checks nothing.")
 }
 
-fn check_routes(profile: &Profile, config: &Config, resolved: &Resolved, catalog: &Catalog, found: &mut Findings) {
+fn check_routes(profile: &Profile, config: &Config, resolved: &Resolved, catalog: &Catalog, found: &mut Diagnoses) {
     if !config.enabled {
         return found.warning(
             tr!("enabled：守卫已关闭", "enabled: the guard is switched off"),

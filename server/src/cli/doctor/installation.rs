@@ -7,13 +7,13 @@ use std::process::Command;
 use anyhow::{Context, bail, ensure};
 use engine::tr;
 
-use super::report::Findings;
+use super::report::Diagnoses;
 use crate::cli::dsh::version_of;
 use crate::cli::package::{self, NAME, PLATFORM_FILE, Platform, VERSION};
 use crate::cli::profile::{Profile, read_json};
 use crate::cli::words::lang;
 
-pub fn check(profile: &Profile, found: &mut Findings) {
+pub fn check(profile: &Profile, found: &mut Diagnoses) {
     let install = if profile.is_desktop() {
         tr!(
             "请在桌面应用里用“添加插件”安装守卫，然后重启应用。",

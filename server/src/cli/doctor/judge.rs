@@ -68,7 +68,7 @@ fn read(profile: &Profile) -> anyhow::Result<(Config, Rows)> {
     let mut report = Report::new(profile);
     let found = &mut report.area(Area::Config);
     let read = Rows::compose(profile, found).map(|rows| (config::resolve(profile, &rows.get(GUARD_ID), found), rows));
-    let error = report.findings.iter().find(|finding| finding.level == Level::Error);
+    let error = report.diagnoses.iter().find(|diagnosis| diagnosis.level == Level::Error);
     let (Some(((resolved, computed), rows)), None) = (read, error) else {
         bail!("{}", for_terminal(error.map_or("its files cannot be read", |error| &error.message)));
     };

@@ -26,7 +26,7 @@ impl Layers {
         let rows = Rows::compose(profile, found).unwrap_or_default();
         let (row, computed) = read_row(&rows.get(GUARD_ID).config, found);
         let edits = read_edits(profile, &row, found);
-        if let Some(error) = report.findings.iter().find(|finding| finding.level == Level::Error) {
+        if let Some(error) = report.diagnoses.iter().find(|diagnosis| diagnosis.level == Level::Error) {
             bail!("{}\n{}", for_terminal(&error.message), for_terminal(error.fix.as_deref().unwrap_or_default()));
         }
         Ok(Self { row, computed, edits, catalog: Catalog::read(profile, &rows) })

@@ -19,7 +19,7 @@ use engine::tr;
 pub use judge::{ProfileJudge, judge_of_profile};
 pub use layers::Layers;
 pub use report::Report;
-use report::{Area, Finding, Findings, Level};
+use report::{Area, Diagnoses, Diagnosis, Level};
 
 use super::dsh::Dsh;
 use super::profile::Profile;
@@ -48,8 +48,8 @@ pub fn examine_own(data_dir: &Path, lang: Lang) -> Option<Vec<app::handle::Findi
     let mut report = Report::new(&profile);
     words::speaking(lang, || check_files(&profile, &mut report));
     let shown =
-        |Finding { level, message, fix, .. }| app::handle::Finding { is_error: level == Level::Error, message, fix };
-    Some(report.findings.into_iter().map(shown).collect())
+        |Diagnosis { level, message, fix, .. }| app::handle::Finding { is_error: level == Level::Error, message, fix };
+    Some(report.diagnoses.into_iter().map(shown).collect())
 }
 
 fn check_files(profile: &Profile, report: &mut Report) {
@@ -59,7 +59,7 @@ fn check_files(profile: &Profile, report: &mut Report) {
     report.config = config::check(profile, &mut report.area(Area::Config));
 }
 
-fn check_hooks(profile: &Profile, found: &mut Findings) {
+fn check_hooks(profile: &Profile, found: &mut Diagnoses) {
     for (name, loss) in hooks::missing(&profile.data_dir()).into_iter().map(|hook| hook.name_and_loss(lang())) {
         found.warning(
             tr!("DSH 上次运行时没有 `{name}`，所以{loss}", "when DSH last ran it had no `{name}`, so {loss}"),
@@ -71,7 +71,7 @@ fn check_hooks(profile: &Profile, found: &mut Findings) {
     }
 }
 
-fn check_host(profile: &Profile, given: Option<&Path>, found: &mut Findings) {
+fn check_host(profile: &Profile, given: Option<&Path>, found: &mut Diagnoses) {
     let version = match Dsh::find(given, profile) {
         // DSH may well be started some other way, and the guard does not need the command.
         Err(_) if given.is_none() => {

@@ -1,4 +1,4 @@
-//! The findings, as text and as JSON.
+//! The diagnoses, as text and as JSON.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -32,7 +32,7 @@ pub enum Area {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Finding {
+pub struct Diagnosis {
     pub level: Level,
     pub area: Area,
     pub message: String,
@@ -65,18 +65,18 @@ pub type Settings = BTreeMap<Field, Setting>;
 pub struct Report {
     profile: String,
     home: PathBuf,
-    pub findings: Vec<Finding>,
+    pub diagnoses: Vec<Diagnosis>,
     /// Empty when a patch file cannot be read.
     pub config: Settings,
 }
 
-/// Adds findings about one area.
-pub struct Findings<'a> {
+/// Adds diagnoses about one area.
+pub struct Diagnoses<'a> {
     area: Area,
-    all: &'a mut Vec<Finding>,
+    all: &'a mut Vec<Diagnosis>,
 }
 
-impl Findings<'_> {
+impl Diagnoses<'_> {
     pub fn ok(&mut self, message: impl Into<String>) {
         self.add(Level::Ok, message.into(), None);
     }
@@ -90,17 +90,17 @@ impl Findings<'_> {
     }
 
     fn add(&mut self, level: Level, message: String, fix: Option<String>) {
-        self.all.push(Finding { level, area: self.area, message, fix });
+        self.all.push(Diagnosis { level, area: self.area, message, fix });
     }
 }
 
 impl Report {
     pub(super) fn new(profile: &Profile) -> Self {
-        Self { profile: profile.name.clone(), home: profile.home.clone(), findings: vec![], config: Settings::new() }
+        Self { profile: profile.name.clone(), home: profile.home.clone(), diagnoses: vec![], config: Settings::new() }
     }
 
-    pub(super) fn area(&mut self, area: Area) -> Findings<'_> {
-        Findings { area, all: &mut self.findings }
+    pub(super) fn area(&mut self, area: Area) -> Diagnoses<'_> {
+        Diagnoses { area, all: &mut self.diagnoses }
     }
 
     /// Warnings leave it healthy.
@@ -109,12 +109,12 @@ impl Report {
     }
 
     /// The warnings and errors.
-    pub fn complaints(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|finding| finding.level != Level::Ok)
+    pub fn complaints(&self) -> impl Iterator<Item = &Diagnosis> {
+        self.diagnoses.iter().filter(|diagnosis| diagnosis.level != Level::Ok)
     }
 
     fn count(&self, level: Level) -> usize {
-        self.findings.iter().filter(|finding| finding.level == level).count()
+        self.diagnoses.iter().filter(|diagnosis| diagnosis.level == level).count()
     }
 
     pub fn to_json(&self) -> Value {
@@ -123,7 +123,7 @@ impl Report {
             "version": VERSION,
             "profile": self.profile,
             "home": self.home.to_string_lossy(),
-            "findings": self.findings,
+            "findings": self.diagnoses,
             "config": self.config,
         })
     }
@@ -141,7 +141,7 @@ impl fmt::Display for Report {
         if !self.config.is_empty() {
             writeln!(f)?;
         }
-        self.findings.iter().try_for_each(|finding| writeln!(f, "{finding}"))?;
+        self.diagnoses.iter().try_for_each(|diagnosis| writeln!(f, "{diagnosis}"))?;
         let counted = |level| match self.count(level) {
             1 => format!("1 {}", word(&level)),
             count => format!("{count} {}s", word(&level)),
@@ -153,7 +153,7 @@ impl fmt::Display for Report {
     }
 }
 
-impl fmt::Display for Finding {
+impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match lang() {
             Lang::En => write!(f, "{:<9}{:<14}", word(&self.level), word(&self.area))?,

@@ -8,7 +8,7 @@ use engine::config::Layer;
 use engine::tr;
 use serde_json::{Value, json};
 
-use super::report::{Findings, Origin};
+use super::report::{Diagnoses, Origin};
 use super::yaml::{self, is_truthy};
 use crate::cli::package::NAME;
 use crate::cli::profile::{Profile, read_json, read_text};
@@ -36,7 +36,7 @@ pub struct Rows(pub BTreeMap<String, Row>);
 
 impl Rows {
     /// `None`, with the error reported, if DSH could not read the files either.
-    pub fn compose(profile: &Profile, found: &mut Findings) -> Option<Self> {
+    pub fn compose(profile: &Profile, found: &mut Diagnoses) -> Option<Self> {
         let bundles = bundle_patch_files(profile).into_iter().map(|file| (Origin::Bundle, file));
         let own = [(Origin::Profile, profile.patch_file()), (Origin::Home, profile.home_patch_file())];
         let (mut rows, mut is_whole) = (Self::default(), true);
@@ -56,7 +56,7 @@ impl Rows {
         self.0.get(id).cloned().unwrap_or_default()
     }
 
-    fn apply(&mut self, patch: &Value, origin: Origin, file: &Path, found: &mut Findings) {
+    fn apply(&mut self, patch: &Value, origin: Origin, file: &Path, found: &mut Diagnoses) {
         if let Some(entries) = patch["insert"].as_array() {
             return self.insert(entries, origin, file, found);
         }
@@ -80,7 +80,7 @@ impl Rows {
         self.set(id, patch, origin, file);
     }
 
-    fn insert(&mut self, entries: &[Value], origin: Origin, file: &Path, found: &mut Findings) {
+    fn insert(&mut self, entries: &[Value], origin: Origin, file: &Path, found: &mut Diagnoses) {
         for entry in entries {
             if entry["id"] == GUARD_ID {
                 found.warning(
@@ -115,7 +115,7 @@ impl Rows {
         }
     }
 
-    fn warn_of_lost_fields(&self, patch: &Value, file: &Path, found: &mut Findings) {
+    fn warn_of_lost_fields(&self, patch: &Value, file: &Path, found: &mut Diagnoses) {
         let place = file.display();
         for field in Layer::read(patch).values.keys() {
             let message = tr!(
@@ -184,7 +184,7 @@ fn how_to_mend(error: &anyhow::Error) -> String {
     }
 }
 
-fn read_patches(file: &Path, found: &mut Findings) -> anyhow::Result<Vec<Value>> {
+fn read_patches(file: &Path, found: &mut Diagnoses) -> anyhow::Result<Vec<Value>> {
     let Some(text) = read_text(file)? else { return Ok(Vec::new()) };
     let place = file.display();
     let document = yaml::parse(&text).map_err(|error| match leftover_empty_list(&text) {

@@ -2,12 +2,12 @@
 
 use engine::tr;
 
-use super::report::Findings;
+use super::report::Diagnoses;
 use crate::cli::profile::Profile;
 use crate::cli::words::lang;
 use crate::store::{self, StoreError};
 
-pub fn check(profile: &Profile, found: &mut Findings) {
+pub fn check(profile: &Profile, found: &mut Diagnoses) {
     let dir = profile.data_dir();
     let file = dir.join(store::FILE_NAME);
     match store::inspect(&dir) {

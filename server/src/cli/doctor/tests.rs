@@ -38,7 +38,7 @@ fn examine_patch(patch: &str) -> Report {
 }
 
 fn complaints(report: &Report) -> Vec<(Level, &str)> {
-    report.complaints().map(|finding| (finding.level, finding.message.as_str())).collect()
+    report.complaints().map(|diagnosis| (diagnosis.level, diagnosis.message.as_str())).collect()
 }
 
 fn setting(report: &Report, field: Field) -> (Value, Origin) {
@@ -87,7 +87,7 @@ fn the_home_replaces_the_profile_whole_and_the_panel_overrides_both() {
 }
 
 #[test]
-fn each_fault_is_one_finding_that_says_what_to_do() {
+fn each_fault_is_one_diagnosis_that_says_what_to_do() {
     use Level::{Error, Warning};
     let with = |line: &str| format!("{CLEAN}{line}\n");
     for (patch, level, words) in [
@@ -168,7 +168,7 @@ fn the_webhook_url_is_never_shown() {
 }
 
 #[test]
-fn a_chinese_locale_gets_the_findings_and_their_fixes_in_chinese() {
+fn a_chinese_locale_gets_the_diagnoses_and_their_fixes_in_chinese() {
     let text = words::speaking(Lang::Zh, || examine_patch(&format!("[]\n{CLEAN}")).to_string());
     assert!(
         ["错误     配置", "第 1 行", "删掉这个 `[]`", "1 个错误，0 个警告"].iter().all(|words| text.contains(words)),

@@ -25,7 +25,7 @@ pub struct Model {
     pub concurrency: usize,
 }
 
-pub struct Outcome<'a> {
+pub struct Measurement<'a> {
     pub ending: &'a Labelled,
     pub verdict: Verdict,
     pub reason: String,
@@ -40,49 +40,56 @@ pub struct Outcome<'a> {
 }
 
 /// In the order of the endings.
-pub async fn of_all<'a>(endings: &'a [Labelled], model: Option<&Model>) -> anyhow::Result<Vec<Outcome<'a>>> {
+pub async fn of_all<'a>(endings: &'a [Labelled], model: Option<&Model>) -> anyhow::Result<Vec<Measurement<'a>>> {
     let judged = |(index, ending)| async move { (index, of_one(ending, model).await) };
     let concurrency = model.map_or(1, |model| model.concurrency);
     let mut pending = stream::iter(endings.iter().enumerate()).map(judged).buffer_unordered(concurrency);
-    let (mut outcomes, mut failures, mut was_answered) = (Vec::new(), Vec::new(), false);
+    let (mut measured, mut failures, mut was_answered) = (Vec::new(), Vec::new(), false);
     let mut reported = Instant::now();
     let is_down = |failures: &[String]| {
         let name = model.map(|model| model.endpoint.name()).unwrap_or_default();
         format!("nothing was measured, because the judge at {name} fails: {}", for_terminal(&failures[0]))
     };
-    while let Some((index, outcome)) = pending.next().await {
-        if outcome.call_failed {
-            failures.push(outcome.reason.clone());
-        } else if outcome.cost.is_some() {
+    while let Some((index, one)) = pending.next().await {
+        if one.call_failed {
+            failures.push(one.reason.clone());
+        } else if one.cost.is_some() {
             failures.clear();
             was_answered = true;
         }
         ensure!(failures.len() < FAILURES_IN_A_ROW, is_down(&failures));
-        outcomes.push((index, outcome));
-        if failures.is_empty() && (reported.elapsed() >= PROGRESS_INTERVAL || outcomes.len() == endings.len()) {
-            eprintln!("Judged {} of {}", outcomes.len(), endings.len());
+        measured.push((index, one));
+        if failures.is_empty() && (reported.elapsed() >= PROGRESS_INTERVAL || measured.len() == endings.len()) {
+            eprintln!("Judged {} of {}", measured.len(), endings.len());
             reported = Instant::now();
         }
     }
     ensure!(was_answered || failures.is_empty(), is_down(&failures));
-    outcomes.sort_by_key(|(index, _)| *index);
-    Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
+    measured.sort_by_key(|(index, _)| *index);
+    Ok(measured.into_iter().map(|(_, one)| one).collect())
 }
 
-async fn of_one<'a>(labelled: &'a Labelled, model: Option<&Model>) -> Outcome<'a> {
+async fn of_one<'a>(labelled: &'a Labelled, model: Option<&Model>) -> Measurement<'a> {
     let ending = labelled.sample.to_ending();
     let conclusion = assess(&ending, model.map_or(Ask::Never, |model| model.ask), clock::now()).conclusion;
     let model = model.filter(|_| matches!(conclusion, Conclusion::AskJudge(_)));
     let Unaided { verdict, reason, rule, is_screened } = conclusion.into();
-    let unaided =
-        Outcome { ending: labelled, verdict, reason, rule: Some(rule), is_screened, cost: None, call_failed: false };
+    let unaided = Measurement {
+        ending: labelled,
+        verdict,
+        reason,
+        rule: Some(rule),
+        is_screened,
+        cost: None,
+        call_failed: false,
+    };
     let Some(model) = model else { return unaided };
     let asked = judge::ask(&model.endpoint, &Prompt::new(&ending, model.max_history), model.deadline).await;
     let (verdict, reason) = match asked.judgement.reply {
         Ok(reply) => (reply.verdict, reply.reason),
         Err(failure) => (Verdict::Failed, failure),
     };
-    Outcome {
+    Measurement {
         verdict,
         reason,
         rule: None,
