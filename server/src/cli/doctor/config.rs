@@ -1,5 +1,7 @@
 //! The effective configuration, where each value comes from, and what is wrong with it.
 
+use std::path::Path;
+
 use engine::config::{Cause, Config, Edits, Field, Judge, Layer, Mode, Problem, Resolved, Source, WatchMode};
 use engine::tr;
 use serde::Deserialize;
@@ -7,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::catalog::Catalog;
 use super::report::{Diagnoses, Origin, Setting, Settings};
-use super::rows::{GUARD_ID, Row, Rows, Written};
+use super::rows::{GUARD_ID, Rows, Written};
 use super::yaml::{holds_expression, is_expression, is_truthy};
 use crate::cli::profile::Profile;
 use crate::cli::words::lang;
@@ -20,7 +22,8 @@ pub fn check(profile: &Profile, found: &mut Diagnoses) -> Settings {
     let Some(rows) = Rows::compose(profile, found) else { return Settings::new() };
     let row = rows.get(GUARD_ID);
     check_disabled(&row.disabled, found);
-    let (resolved, computed) = resolve(profile, &row, found);
+    let (layer, computed) = read_row(&row.config, found);
+    let resolved = Resolved::new(&layer, &read_edits(profile, &layer, found));
 
     // Defaults stand in for expressions, and say nothing about what DSH will watch or ask.
     let are_routes_known = !JUDGE_FIELDS.iter().chain(&WATCH_FIELDS).any(|field| computed.contains(field));
@@ -39,12 +42,6 @@ pub fn check(profile: &Profile, found: &mut Diagnoses) -> Settings {
         }
     }
     with_sources(resolved, row.config.origin, &computed)
-}
-
-/// The row under the panel's edits, and the fields that only DSH can evaluate.
-pub fn resolve(profile: &Profile, row: &Row, found: &mut Diagnoses) -> (Resolved, Vec<Field>) {
-    let (layer, computed) = read_row(&row.config, found);
-    (Resolved::new(&layer, &read_edits(profile, &layer, found)), computed)
 }
 
 fn check_disabled(disabled: &Written, found: &mut Diagnoses) {
@@ -78,12 +75,7 @@ pub fn read_row(config: &Written, found: &mut Diagnoses) -> (Layer, Vec<Field>) 
     let mut layer = Layer::read(&written);
     computed.extend(layer.values.extract_if(.., |_, value| holds_expression(value)).map(|(field, _)| field));
 
-    for warning in &layer.warnings {
-        found.warning(
-            warning.words(lang()),
-            tr!("请在 {} 里改正这个名字。", "Correct the name in {}.", config.file.display()),
-        );
-    }
+    warn_of_names(&layer.warnings, &config.file, found);
     if !computed.is_empty() {
         let names: Vec<_> = computed.iter().map(|field| field.name()).collect();
         found.warning(
@@ -109,11 +101,13 @@ pub fn read_edits(profile: &Profile, row: &Layer, found: &mut Diagnoses) -> Edit
         found.error(tr!("无法读取 {}：{error}", "{} cannot be read: {error}", file.display()), fix);
         Default::default()
     });
-    for warning in warnings {
-        found
-            .warning(warning.words(lang()), tr!("请在 {} 里改正这个名字。", "Correct the name in {}.", file.display()));
-    }
+    warn_of_names(&warnings, &file, found);
     edits
+}
+
+fn warn_of_names(warnings: &[Problem], file: &Path, found: &mut Diagnoses) {
+    let fix = tr!("请在 {} 里改正这个名字。", "Correct the name in {}.", file.display());
+    warnings.iter().for_each(|warning| found.warning(warning.words(lang()), &fix));
 }
 
 fn where_to_fix(problem: &Problem, resolved: &Resolved, row: &Written) -> String {

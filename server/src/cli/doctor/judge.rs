@@ -3,16 +3,14 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, anyhow, bail, ensure};
-use engine::config::{Config, Field, Judge, Source};
+use engine::config::{Config, Field, Judge, Resolved, Source};
 use engine::text::for_terminal;
 use reqwest::Url;
 use reqwest::header::HeaderMap;
 use serde::Deserialize;
 
 use super::catalog::Catalog;
-use super::config;
-use super::report::{Area, Level, Report};
-use super::rows::{GUARD_ID, Rows};
+use super::layers::Layers;
 use super::yaml::holds_expression;
 use crate::cli::profile::Profile;
 
@@ -32,10 +30,9 @@ pub struct ProfileJudge {
 pub fn judge_of_profile(name: &str) -> anyhow::Result<Option<ProfileJudge>> {
     let profile = Profile::locate(name)?;
     ensure!(profile.dir().is_dir(), "there is no {}", profile.dir().display());
-    let (config, rows) = read(&profile)?;
+    let (config, catalog) = read(&profile)?;
     let Judge::Model(judge) = config.judge.clone() else { return Ok(None) };
     let name = for_terminal(&judge.provider);
-    let catalog = Catalog::read(&profile, &rows);
     let provider = catalog.declaration(&judge.provider);
     let provider =
         provider.with_context(|| format!("DSH's files declare no OpenAI-compatible provider {name}; {INSTEAD}"))?;
@@ -64,21 +61,15 @@ pub fn judge_of_profile(name: &str) -> anyhow::Result<Option<ProfileJudge>> {
     }))
 }
 
-fn read(profile: &Profile) -> anyhow::Result<(Config, Rows)> {
-    let mut report = Report::new(profile);
-    let found = &mut report.area(Area::Config);
-    let read = Rows::compose(profile, found).map(|rows| (config::resolve(profile, &rows.get(GUARD_ID), found), rows));
-    let error = report.diagnoses.iter().find(|diagnosis| diagnosis.level == Level::Error);
-    let (Some(((resolved, computed), rows)), None) = (read, error) else {
-        bail!("{}", for_terminal(error.map_or("its files cannot be read", |error| &error.message)));
-    };
-    let is_computed = |field| computed.contains(&field) && resolved.sources[&field] != Source::Panel;
+fn read(profile: &Profile) -> anyhow::Result<(Config, Catalog)> {
+    let Layers { row, computed, edits, catalog } = Layers::read(profile)?;
+    let Resolved { config, sources, .. } = Resolved::new(&row, &edits);
+    let is_computed = |field| computed.contains(&field) && sources[&field] != Source::Panel;
     ensure!(
         !is_computed(Field::JudgeProvider) && !is_computed(Field::JudgeModel),
         "its judge is a !!js expression, which only DSH can evaluate; {INSTEAD}"
     );
-    let config = resolved
-        .config
-        .map_err(|problems| anyhow!("{}; `doctor` says more", for_terminal(&problems[0].to_string())))?;
-    Ok((config, rows))
+    let config =
+        config.map_err(|problems| anyhow!("{}; `doctor` says more", for_terminal(&problems[0].to_string())))?;
+    Ok((config, catalog))
 }
