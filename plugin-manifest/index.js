@@ -14,13 +14,13 @@ import { VERSION } from './host/protocol.js';
 import { reportPrompts } from './host/prompts.js';
 import { servePanel } from './host/proxy.js';
 import { Remedies } from './host/remedies.js';
-import { guarded } from './host/report.js';
+import { guarded, say } from './host/report.js';
 import { Resumes } from './host/resume.js';
 import { Sessions } from './host/sessions.js';
 import { Turns } from './host/turns.js';
 
 /** @import { Context } from './host/dsh.js' */
-/** @import { FromChild } from './host/protocol.js' */
+/** @import { FromChild, HostAction } from './host/messages.js' */
 
 export const name = 'stall-guard';
 export const inject = ['llm', 'agents'];
@@ -47,7 +47,7 @@ function start(ctx, config) {
   const child = new Child({
     started() {
       child.send({ type: 'init', protocol: VERSION, config, dataDir, secret, hostPid: process.pid });
-      for (const part of [archive, turns, remedies]) part.repeat();
+      for (const part of [sessions, archive, turns, remedies]) part.repeat();
     },
     received: (message) => dispatch(message),
     exited(wasReady) {
@@ -69,7 +69,7 @@ function start(ctx, config) {
   const resumes = new Resumes(ctx, { sessions, archive, detours, remedies });
   const turns = new Turns(ctx, child, { sessions, archive, headless, remedies });
 
-  /** @param {FromChild} message */
+  /** @param {Exclude<FromChild, {type: 'ready' | 'pong'}>} message */
   async function dispatch(message) {
     switch (message.type) {
       case 'models':
@@ -78,26 +78,41 @@ function start(ctx, config) {
         return models.complete(message);
       case 'abort':
         return models.abort(message.id);
-      case 'resume':
-        return child.send({ type: 'resumed', session: message.session, turn: message.expectTurn, outcome: await resumes.send(message) });
-      case 'tend':
-        return remedies.tend(message);
-      case 'order':
-        return remedies.order(message);
+      case 'act':
+        return act(message.session, message.action);
       case 'detours':
         return detours.adopt(message.detours);
-      case 'inspect':
-        return turns.inspect(message.session, message.inquiry);
-      case 'settled':
-        return turns.settle(message.session, message.turn);
       case 'release':
-        return headless.abandon(message.session);
-      case 'say':
-        return headless.say(message.session, message.text);
-      case 'conclude':
-        return headless.conclude(message);
+        return headless.release(message.session);
       case 'commanded':
         return command.answer(message);
+      default:
+        return skip(message);
+    }
+  }
+
+  /**
+   * @param {string} session
+   * @param {HostAction} action
+   */
+  async function act(session, action) {
+    switch (action.type) {
+      case 'resume':
+        return child.send({ type: 'resumed', session, turn: action.expectTurn, result: await resumes.send(session, action) });
+      case 'watch':
+        return remedies.setWatch(session, action);
+      case 'order':
+        return remedies.order(session, action);
+      case 'inspect':
+        return turns.inspect(session, action.inquiry);
+      case 'settled':
+        return turns.settle(session, action.turn);
+      case 'say':
+        return headless.say(session, action.text);
+      case 'exit':
+        return headless.setExit(session, action);
+      default:
+        return skip(action);
     }
   }
 
@@ -111,6 +126,9 @@ function start(ctx, config) {
     await child.stop();
   };
 }
+
+/** @param {never} message With this type, a message that has no handler fails the type check. */
+const skip = (message) => say(`skipped a line from the child that is malformed: ${Object(message).type}`);
 
 /**
  * Older hosts have no `profileContext`, but load a profile from a folder of its name.

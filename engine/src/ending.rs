@@ -1,13 +1,14 @@
 //! How a turn ended, as the host reports it: one bounded shape for every host version.
 
-use std::collections::BTreeMap;
+use std::ops::{Deref, DerefMut};
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use crate::Millis;
+use crate::evidence::JobSoFar;
 use crate::text::{GAP, Lang};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
 #[serde(transparent)]
 pub struct SessionId(pub String);
 
@@ -29,23 +30,34 @@ pub type Turn = u32;
 /// One request to the model, numbered by the host.
 pub type CallId = u64;
 
-/// An open turn is reported in the same shape, without its history and closing message.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// How a turn stands, whether it is open or has ended.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", default)]
-pub struct Ending {
+pub struct Standing {
     pub session: SessionId,
     pub turn: Turn,
+    /// The place in the session's log that this tells of.
+    pub seq: i64,
     pub title: String,
     /// The session's working folder.
     pub cwd: String,
     /// `provider/model`.
     pub route: String,
-    pub reason: EndReason,
     /// Model steps in this turn, the closing one included.
     pub steps: u32,
     pub tool_calls: u32,
     /// The two latest human messages, oldest first.
     pub requests: Vec<Request>,
+    pub state: HostState,
+    pub job: JobSoFar,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Ending {
+    #[serde(flatten)]
+    pub standing: Standing,
+    pub reason: EndReason,
     /// What came before the closing message, across turns, oldest first.
     pub history: Vec<Entry>,
     pub closing: Closing,
@@ -53,38 +65,23 @@ pub struct Ending {
     pub todos: Vec<String>,
     /// Live background work. `None` where nobody could tell, as for an ending read from a file.
     pub work: Option<Vec<Work>>,
-    pub state: HostState,
-    pub job: JobSoFar,
 }
 
-/// What has happened since the latest human message, across turns.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct JobSoFar {
-    /// When that message came, or 0 in a session that has had none.
-    pub started_at: Millis,
-    /// For each tool, the calls that succeeded and whose arguments and result were, together, new.
-    pub new_calls: BTreeMap<String, u32>,
-    /// In and out, with summaries and an estimate for attempts that reported none.
-    pub tokens: u64,
-}
+impl Deref for Ending {
+    type Target = Standing;
 
-impl JobSoFar {
-    /// Grows with each call that moves the job on.
-    pub fn progress(&self) -> u32 {
-        let is_bookkeeping = |tool: &str| {
-            let mut words = tool.split(|c: char| !c.is_ascii_alphabetic());
-            words.any(|word| BOOKKEEPING.iter().any(|known| word.eq_ignore_ascii_case(known)))
-        };
-        let work = self.new_calls.iter().filter(|(tool, _)| !is_bookkeeping(tool));
-        work.fold(0, |sum, (_, count)| sum.saturating_add(*count))
+    fn deref(&self) -> &Standing {
+        &self.standing
     }
 }
 
-/// Words in the names of tools that keep notes on a job and do none of its work.
-const BOOKKEEPING: &[&str] = &["todo", "todos", "todowrite", "plan", "goal", "memory", "think", "sequentialthinking"];
+impl DerefMut for Ending {
+    fn deref_mut(&mut self) -> &mut Standing {
+        &mut self.standing
+    }
+}
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum EndReason {
     #[default]
@@ -101,14 +98,14 @@ pub enum EndReason {
     Unknown,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Request {
     /// The message's position in the session's log. The budget is keyed by it.
     pub seq: i64,
     pub text: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Entry {
     Step(Step),
@@ -123,14 +120,14 @@ pub enum Entry {
     },
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Step {
     pub turn: Turn,
     pub text: String,
     pub calls: Vec<Call>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Call {
     pub tool: String,
     pub arguments: String,
@@ -140,7 +137,7 @@ pub struct Call {
 }
 
 /// The turn's last step.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Closing {
     /// The visible text or, where it was clipped, its end.
@@ -170,7 +167,7 @@ impl Closing {
 }
 
 /// A live job, subagent or scheduled wake-up.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Work {
     pub label: String,
@@ -178,7 +175,7 @@ pub struct Work {
     pub for_request: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", default)]
 pub struct HostState {
     pub subagent: bool,
@@ -204,7 +201,7 @@ pub struct HostState {
     pub token: String,
 }
 
-impl Ending {
+impl Standing {
     /// The latest human message's `seq`, or -1 in a session that has had none.
     pub fn request_seq(&self) -> i64 {
         self.requests.last().map_or(-1, |request| request.seq)
@@ -215,6 +212,19 @@ impl Ending {
         self.requests.last().map_or("", |request| &request.text)
     }
 
+    /// The human's language. A bare "ok" or "continue" says little, so the message before it decides.
+    fn human_lang(&self) -> Option<Lang> {
+        let texts = || self.requests.iter().rev().map(|request| request.text.as_str());
+        let is_telling = |text: &&str| !text.is_ascii() || text.split_whitespace().nth(2).is_some();
+        texts().filter(is_telling).chain(texts()).find_map(Lang::of)
+    }
+
+    pub fn lang(&self) -> Lang {
+        self.human_lang().unwrap_or_default()
+    }
+}
+
+impl Ending {
     /// The steps of this turn that the history still holds, the closing one excepted.
     pub fn turn_steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
         self.history.iter().filter_map(|entry| match entry {
@@ -233,15 +243,7 @@ impl Ending {
         self.history.iter().rev().take_while(is_idle).any(|entry| *entry == Entry::Compaction)
     }
 
-    /// The human's language. A bare "ok" or "continue" says little, so the message before it decides.
     pub fn lang(&self) -> Lang {
-        let texts = || self.requests.iter().rev().map(|request| request.text.as_str());
-        let is_telling = |text: &&str| !text.is_ascii() || text.split_whitespace().nth(2).is_some();
-        texts()
-            .filter(is_telling)
-            .chain(texts())
-            .chain([self.closing.text.as_str()])
-            .find_map(Lang::of)
-            .unwrap_or_default()
+        self.human_lang().or_else(|| Lang::of(&self.closing.text)).unwrap_or_default()
     }
 }

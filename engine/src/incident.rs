@@ -79,3 +79,14 @@ pub enum Effect {
     /// The host could not carry it out, or the need had passed.
     NotApplied,
 }
+
+impl Trouble {
+    pub fn is_error(&self) -> bool {
+        matches!(self, Self::Error { .. })
+    }
+
+    /// It shows in the tool calls, so no call to the model is there to cut or retry.
+    pub fn is_between_steps(&self) -> bool {
+        matches!(self, Self::CallLoop { .. })
+    }
+}

@@ -1,7 +1,7 @@
 //! The message that resumes a session. It quotes nothing of the closing message: models copy their own broken output.
 
 use crate::config::{Config, ResumeStyle};
-use crate::record::{Facts, Symptom};
+use crate::record::{Grounds, Symptom};
 use crate::text::Lang;
 
 /// The settings that word a resume.
@@ -19,12 +19,12 @@ impl Config {
 }
 
 /// The exact text to send. It opens with the guard's name, since the host's chat does not say who sent a message.
-pub fn resume_text(wording: Wording, symptom: Symptom, facts: &Facts) -> String {
-    let lang = facts.lang;
+pub fn resume_text(wording: Wording, symptom: Symptom, grounds: &Grounds) -> String {
+    let lang = grounds.lang;
     let body = match wording.style {
         _ if !wording.custom.trim().is_empty() => wording.custom.to_owned(),
         ResumeStyle::Plain => lang.pick("继续", "Continue").to_owned(),
-        ResumeStyle::Guided => guided(symptom, facts),
+        ResumeStyle::Guided => guided(symptom, grounds),
     };
     let mut text = format!("{} {body}", lang.pick("[断流守卫]", "[Stall Guard]"));
     if wording.confirm_rewrite {
@@ -35,17 +35,17 @@ pub fn resume_text(wording: Wording, symptom: Symptom, facts: &Facts) -> String 
 
 /// The message that goes into a turn whose calls go in circles.
 pub fn note_text(lang: Lang) -> String {
-    let facts = Facts { lang, ..Facts::default() };
+    let grounds = Grounds { lang, ..Grounds::default() };
     let wording = Wording { style: ResumeStyle::Guided, custom: "", confirm_rewrite: false };
-    resume_text(wording, Symptom::CallLoop, &facts)
+    resume_text(wording, Symptom::CallLoop, &grounds)
 }
 
-fn guided(symptom: Symptom, facts: &Facts) -> String {
-    let lang = facts.lang;
+fn guided(symptom: Symptom, grounds: &Grounds) -> String {
+    let lang = grounds.lang;
     let mut text = advice(symptom, lang).to_owned();
-    if symptom == Symptom::Partial && !facts.remaining.is_empty() {
+    if symptom == Symptom::Partial && !grounds.remaining.is_empty() {
         let quoted: Vec<_> =
-            facts.remaining.iter().map(|todo| serde_json::Value::from(todo.as_str()).to_string()).collect();
+            grounds.remaining.iter().map(|todo| serde_json::Value::from(todo.as_str()).to_string()).collect();
         text += lang.pick("\n你的待办里还没完成的有：", "\nStill open on your todo list: ");
         text += &quoted.join(", ");
     }
@@ -122,7 +122,7 @@ mod tests {
     use super::*;
 
     fn text(style: ResumeStyle, custom: &str, confirm_rewrite: bool, lang: Lang) -> String {
-        resume_text(Wording { style, custom, confirm_rewrite }, Symptom::Announced, &Facts { lang, ..Facts::default() })
+        resume_text(Wording { style, custom, confirm_rewrite }, Symptom::Announced, &Grounds { lang, ..Grounds::default() })
     }
 
     #[test]
@@ -145,9 +145,9 @@ mod tests {
 
     #[test]
     fn the_text_names_what_remains() {
-        let facts =
-            Facts { lang: Lang::En, remaining: vec!["port \"cart\"".into(), "docs".into()], ..Facts::default() };
-        let text = resume_text(Config::default().wording(), Symptom::Partial, &facts);
+        let grounds =
+            Grounds { lang: Lang::En, remaining: vec!["port \"cart\"".into(), "docs".into()], ..Grounds::default() };
+        let text = resume_text(Config::default().wording(), Symptom::Partial, &grounds);
         assert!(text.contains(r#"Still open on your todo list: "port \"cart\"", "docs""#), "{text}");
     }
 }

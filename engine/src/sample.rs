@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::ending::{Call, Closing, EndReason, Ending, Entry, Request, Step, Work};
+use crate::ending::{Call, Closing, EndReason, Ending, Entry, Request, Standing, Step, Work};
 use crate::markup;
 use crate::text::{clip_middle, tail};
 
@@ -104,12 +104,10 @@ impl Sample {
         }
         let has = |sign| self.signs.contains(&sign);
         let tool_calls = u32::try_from(self.steps.len()).unwrap_or(u32::MAX);
+        let requests = vec![Request { seq: 0, text: self.request.clone() }];
         Ending {
-            turn: 1,
+            standing: Standing { turn: 1, steps: tool_calls.saturating_add(1), tool_calls, requests, ..Standing::default() },
             reason: self.ended.clone(),
-            steps: tool_calls.saturating_add(1),
-            tool_calls,
-            requests: vec![Request { seq: 0, text: self.request.clone() }],
             history: steps
                 .into_iter()
                 .map(Entry::Step)
@@ -125,7 +123,6 @@ impl Sample {
             },
             todos: self.todos.clone(),
             work: self.work.clone(),
-            ..Ending::default()
         }
     }
 }

@@ -7,7 +7,7 @@ import { decode, encode, lineReader } from './protocol.js';
 import { describe, guarded, say } from './report.js';
 
 /** @import { ChildProcess } from 'node:child_process' */
-/** @import { FromChild, ToChild } from './protocol.js' */
+/** @import { FromChild, ToChild } from './messages.js' */
 
 const FIRST_RESTART_MS = 250;
 /** Also how long a child must have lived for the back-off to begin anew. */
@@ -23,7 +23,7 @@ const BEHIND_BYTES = 1 << 20;
 /**
  * @typedef {object} Owner
  * @property {() => void} started
- * @property {(message: FromChild) => unknown} received
+ * @property {(message: Exclude<FromChild, {type: 'ready' | 'pong'}>) => unknown} received
  * @property {(wasReady: boolean) => void} exited
  * @property {() => boolean} isAwaited Whether the child still owes an answer.
  */

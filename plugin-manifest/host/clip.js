@@ -17,10 +17,16 @@ export function tail(text, length) {
 }
 
 /**
- * The start and the end.
+ * The start and the end. A word that the gap would split goes too, since half a secret cannot be known and masked.
  * @param {string} text
  * @param {number} length
  */
 export function ends(text, length) {
-  return text.length <= length ? text : `${head(text, length >> 1)} […] ${tail(text, length >> 1)}`;
+  return text.length <= length ? text : `${wholeHead(text, length >> 1)} […] ${wholeTail(text, length >> 1)}`;
 }
+
+/** @type {typeof head} */
+export const wholeHead = (text, length) => head(text, length).replace(/(?<![\w+=-])[\w+=-]{8,200}$/, '');
+
+/** @type {typeof tail} */
+export const wholeTail = (text, length) => tail(text, length).replace(/^[\w+=-]{8,200}(?![\w+=-])/, '');

@@ -1,7 +1,7 @@
 // A step's output, as the closing message that it may turn out to be.
-import { head, tail } from './clip.js';
+import { tail, wholeHead, wholeTail } from './clip.js';
 
-/** @import { Closing } from './protocol.js' */
+/** @import { Closing } from './messages.js' */
 /** @import { Usage } from './tally.js' */
 
 const CLOSING_LENGTH = 32_000;
@@ -27,8 +27,8 @@ export function textOf(content, type = 'text') {
 export function closingOfText(text) {
   const isClipped = text.length > CLOSING_LENGTH;
   return {
-    text: isClipped ? tail(text, CLOSING_LENGTH / 2) : text,
-    head: isClipped ? head(text, CLOSING_LENGTH / 2) : null,
+    text: isClipped ? wholeTail(text, CLOSING_LENGTH / 2) : text,
+    head: isClipped ? wholeHead(text, CLOSING_LENGTH / 2) : null,
     reasoning: '',
     hasAttachment: false,
     hasUnknownBlock: false,

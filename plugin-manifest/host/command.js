@@ -4,8 +4,10 @@ import { guarded } from './report.js';
 
 /** @import { Child } from './child.js' */
 /** @import { Agent, Context } from './dsh.js' */
-/** @import { Commanded } from './protocol.js' */
+/** @import { FromChild } from './messages.js' */
 /** @import { Sessions } from './sessions.js' */
+
+/** @typedef {Extract<FromChild, {type: 'commanded'}>} Commanded */
 
 const TYPED_LENGTH = 200;
 const NOT_RUNNING = '断流守卫没有在运行。 Stall Guard is not running.';

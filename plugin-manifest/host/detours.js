@@ -9,7 +9,7 @@ import { guardedLink } from './report.js';
 /** @import { Context, Message, Session } from './dsh.js' */
 /** @import { Hooks } from './hooks.js' */
 /** @import { Models } from './models.js' */
-/** @import { Detour } from './protocol.js' */
+/** @import { Detour } from './messages.js' */
 /** @import { Sessions } from './sessions.js' */
 
 /** How long the first request after a start waits to hear which sessions were left on a fallback. */
@@ -52,37 +52,37 @@ export class Detours {
     hooks.on('pre-step', noteHuman, { prepend: true });
   }
 
-  /** @param {Detour[]} detours What the store holds. This process knows better of those that it has made itself. */
+  /** @param {[string, Detour][]} detours What the store holds. This process knows better of those that it has made itself. */
   adopt(detours) {
-    for (const detour of detours) {
-      if (!this.#detours.has(detour.session)) this.#detours.set(detour.session, { ...detour, since: detour.requestSeq });
+    for (const [session, detour] of detours) {
+      if (!this.#detours.has(session)) this.#detours.set(session, { ...detour, since: detour.requestSeq });
     }
     this.#started();
   }
 
   /**
-   * @param {string} route
-   * @returns {Promise<string | undefined>} The route to take, if it can be taken.
+   * @param {Detour} detour
+   * @returns {Promise<Detour | undefined>} With the route as DSH spells it, if it can be taken.
    */
-  async check(route) {
-    return this.#hooks.lacks('request') ? undefined : this.#models.find(route);
+  async check(detour) {
+    const route = this.#hooks.lacks('request') ? undefined : await this.#models.find(detour.route);
+    return route ? { ...detour, route } : undefined;
   }
 
   /**
-   * The session's next request goes to `route`, or where the last one went. A model that the user has just chosen wins.
+   * The session's next request follows the detour, or goes where the last one went.
    * @param {Session} session
-   * @param {string | null | undefined} ordered A route that has been checked.
+   * @param {Detour | null | undefined} ordered It has been checked.
    */
   take(session, ordered) {
-    const digest = this.#sessions.digest(session);
-    const route = digest.chosenRoute ?? ordered;
-    if (!route) return;
-    const earlier = this.#detours.get(session.id);
-    const home = digest.chosenRoute ?? this.#pick(session) ?? earlier?.home ?? digest.route;
+    const { chosenRoute, requestSeq, route, seq } = this.#sessions.digest(session);
+    // DSH would retry on the step's old route, though the user has just chosen another.
+    const detour = chosenRoute ? { requestSeq, home: chosenRoute, route: chosenRoute, fallbacks: [route] } : ordered;
+    if (!detour) return;
     // With this in its log, the session returns to the user's route when it is next loaded, even without the guard.
-    if (route !== home && digest.route === home && hasNewLog(session)) session.append('model/selection', this.#selection(session, home));
-    const fallbacks = [...new Set([...(earlier?.fallbacks ?? []), digest.route, route])];
-    this.#detours.set(session.id, { session: session.id, requestSeq: digest.requestSeq, home, route, fallbacks, since: digest.seq });
+    const leavesHome = detour.route !== detour.home && route === detour.home && hasNewLog(session);
+    if (leavesHome) session.append('model/selection', this.#selection(session, detour.home));
+    this.#detours.set(session.id, { ...detour, since: leavesHome ? this.#sessions.digest(session).seq : seq });
     this.#hideFalseNotices();
   }
 

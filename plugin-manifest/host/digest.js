@@ -6,7 +6,7 @@ import { isFromGuard, isFromHuman, routeOf, wakesAgent } from './dsh.js';
 import { Tally } from './tally.js';
 
 /** @import { LogEvent, Message } from './dsh.js' */
-/** @import { Call, Closing, EndReason, Entry, Request, Step } from './protocol.js' */
+/** @import { Call, Closing, EndReason, Entry, Request, Step } from './messages.js' */
 
 /** The most that `maxHistoryMessages` can ask for. */
 const ENTRIES = 100;
@@ -55,7 +55,7 @@ export class Digest {
   /** @type {Map<string, Call>} */
   #awaitingResult = new Map();
   #attempt = new Attempt();
-  /** @type {{step: Step, closing: Closing, finish?: string} | undefined} The last step's message, if it got one. */
+  /** @type {{step: Entry & Step, closing: Closing, finish?: string} | undefined} The last step's message, if it got one. */
   #last;
 
   /** @param {Iterable<LogEvent>} events */
@@ -75,6 +75,7 @@ export class Digest {
       case 'turn/start':
         return this.#startTurn(data.turn);
       case 'turn/end':
+        this.tally.endStep();
         return this.#endTurn(data.reason);
       case 'step/start':
         return this.#startStep();
@@ -94,7 +95,7 @@ export class Digest {
       case 'tool/call':
         return this.#addCall(data, time);
       case 'tool/result':
-        return this.#addResult(data.message, time);
+        return this.#addResult(data.message, { seq, time });
       case 'tool/ptc-dispatch':
         return this.#noteQuestion(data.name, data.subCallId);
       case 'todo/write':
@@ -123,19 +124,21 @@ export class Digest {
     return this.#requests.at(-1)?.seq ?? -1;
   }
 
-  /** The part of a standing that the log alone gives. Like a summary, it shares nothing that a later event would change. */
-  outline() {
-    const { turn, title, route } = this;
-    return { turn, title, route, steps: this.#steps, toolCalls: this.#toolCalls, requests: this.#requests, job: this.tally.soFar() };
+  /**
+   * The part of a standing that the log alone gives. Like a summary, it shares nothing that a later event would change.
+   * @param {object} [listener] See `Tally`.
+   */
+  outline(listener) {
+    const { turn, seq, title, route } = this;
+    return { turn, seq, title, route, steps: this.#steps, toolCalls: this.#toolCalls, requests: this.#requests, job: this.tally.soFar(listener) };
   }
 
-  /** The part of an ending that the log alone gives. */
+  /** What the log adds to that for an ending. */
   summary() {
     // A step that made a call stays in the history too, which is where its calls are shown.
     const closingStep = this.#last?.closing.madeCall ? undefined : this.#last?.step;
     return {
-      ...this.outline(),
-      reason: this.reason ?? { kind: 'unknown' },
+      reason: this.reason ?? /** @type {EndReason} */ ({ kind: 'unknown' }),
       history: this.#history.filter((entry) => entry !== closingStep).slice(-ENTRIES),
       closing: this.#last?.closing ?? closingOfText(this.#attempt.text),
       todos: this.#todos,
@@ -155,7 +158,7 @@ export class Digest {
     const [code, message] = [error?.code ?? 'UNKNOWN', error?.message ?? ''].map((text) => head(String(text), LENGTH.error));
     // DSH reports the token limit for the whole turn, even if a later step came to its own end.
     const hasGoneOn = kind === 'max-tokens' && (this.#last?.finish ?? kind) !== kind;
-    this.reason = kind === 'error' ? { kind, code, message } : { kind: hasGoneOn ? 'completed' : String(kind) };
+    this.reason = kind === 'error' ? { kind, code, message } : /** @type {EndReason} */ ({ kind: hasGoneOn ? 'completed' : String(kind) });
     // A model that DSH refuses fails the turn before any request names it.
     if (kind === 'error' && !this.#attempt.finish && this.chosenRoute) [this.route, this.chosenRoute] = [this.chosenRoute, undefined];
     // A host that shuts down has stopped the turn, but the user has not.
@@ -165,7 +168,7 @@ export class Digest {
   #startStep() {
     this.#steps += 1;
     [this.#last, this.#attempt] = [undefined, new Attempt()];
-    this.tally.startStep();
+    this.tally.endStep();
   }
 
   /** @param {{config: {provider: string, model: string, reasoningEffort?: string}, adapterDefaults?: {reasoningEffort?: boolean}}} header */
@@ -212,7 +215,7 @@ export class Digest {
   #addMessage(data) {
     const { content, source } = data.message;
     if (source?.model) this.route = routeOf(source);
-    /** @type {Step} */
+    /** @type {Entry & Step} */
     const step = { type: 'step', turn: this.turn, text: ends(textOf(content), LENGTH.entry), calls: [] };
     const { finish } = data.stream ? Attempt.of(data.stream.slice(-3)) : this.#attempt;
     this.#last = { step, closing: closingOfMessage(data, finish), finish };
@@ -237,12 +240,12 @@ export class Digest {
 
   /**
    * @param {any} message
-   * @param {number} time
+   * @param {{seq: number, time: number}} event
    */
-  #addResult(message, time) {
+  #addResult(message, event) {
     // Older hosts wrap the result in a block of its own.
     const { toolCallId, content, isError } = 'toolCallId' in message ? message : message.content[0];
-    this.tally.addResult(toolCallId, content ?? [], !isError, time);
+    this.tally.addResult(toolCallId, content ?? [], !isError, event);
     const call = this.#awaitingResult.get(toolCallId);
     if (call) [call.ok, call.result] = [!isError, ends(textOf(content), LENGTH.call)];
     this.#awaitingResult.delete(toolCallId);

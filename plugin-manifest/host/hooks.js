@@ -5,7 +5,7 @@ import { guarded } from './report.js';
 
 /** @import { Child } from './child.js' */
 /** @import { Agent, Context, LogEvent, Session } from './dsh.js' */
-/** @import { Hook } from './protocol.js' */
+/** @import { Hook } from './messages.js' */
 
 const EVENTS = { stream: 'llm/stream', request: 'agent/request', 'pre-step': 'agent/pre-step' };
 

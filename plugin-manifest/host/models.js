@@ -7,7 +7,9 @@ import { describe, guarded, say } from './report.js';
 
 /** @import { Child } from './child.js' */
 /** @import { Context } from './dsh.js' */
-/** @import { Complete, Completed, Failure, Model } from './protocol.js' */
+/** @import { CallFailure as Failure, Completed, FromChild, HostModel as Model } from './messages.js' */
+
+/** @typedef {Extract<FromChild, {type: 'complete'}>} Complete */
 
 /** A verdict is one line. This leaves room for a model that thinks aloud first. */
 const REPLY_LENGTH = 200_000;

@@ -1,11 +1,11 @@
 // One turn that has not ended: its latest call to the model, and the child's orders that wait to be carried out.
 
-/** @import { Care, Order } from './protocol.js' */
+/** @import { Order, TurnWatch } from './messages.js' */
 /** @import { WatchedStream } from './stream.js' */
 
 export class OpenTurn {
-  /** @type {Care | undefined} Unset until the child has answered the turn's first call. */
-  care;
+  /** @type {TurnWatch | undefined} Unset until the child has answered the turn's first call. */
+  watch;
   call = 0;
   /** Of that call. */
   route = '';
@@ -16,15 +16,17 @@ export class OpenTurn {
 
   /** @type {Order[] | undefined} Set from the moment that a call has failed, or is cut, until its fate is known. */
   #answers;
-  /** @type {(() => void) | undefined} */
-  #answered;
-  #novelty = 0;
-  /** The latest call after which something was new to the model. An order that is older has lost its cause. */
-  #newsAfter = 0;
+  #heard = () => {};
 
   /** @param {number} turn */
   constructor(turn) {
     this.turn = turn;
+  }
+
+  /** @param {TurnWatch} watch */
+  setWatch(watch) {
+    this.watch = watch;
+    this.#heard();
   }
 
   /**
@@ -33,8 +35,8 @@ export class OpenTurn {
    */
   accept(order) {
     if (order.then === 'note' || order.then === 'end-turn') {
-      this.beforeStep ??= order;
-      return this.beforeStep === order;
+      this.beforeStep = order;
+      return true;
     }
     if (order.call !== this.call) return false;
     if (order.cut && this.stream && !this.stream.isOver) {
@@ -42,7 +44,7 @@ export class OpenTurn {
       this.stream.cut(order.cut);
     }
     this.#answers?.push(order);
-    this.#answered?.();
+    this.#heard();
     return this.#answers !== undefined;
   }
 
@@ -55,35 +57,24 @@ export class OpenTurn {
    * @returns {Promise<Order | undefined>} The next order for the failed call, unless the signal or `giveUp` comes first.
    */
   async answer(signal) {
-    if (this.#answers?.length === 0 && !signal.aborted) {
-      await new Promise((resolve) => {
-        this.#answered = () => resolve(undefined);
-        signal.addEventListener('abort', this.#answered);
-      });
-      if (this.#answered) signal.removeEventListener('abort', this.#answered);
-    }
+    await this.until(() => this.#answers?.length !== 0, signal);
     return this.#answers?.shift();
   }
 
   /** No more orders are awaited for the failed call. */
   giveUp() {
     this.#answers = undefined;
-    this.#answered?.();
+    this.#heard();
   }
 
   /**
-   * Called before each step.
-   * @param {number} novelty See `Tally`.
-   * @param {boolean} bringsNews The step brings a message that would wake the agent.
-   * @returns {{order?: Order, isLate?: boolean}}
+   * @param {() => boolean} isTrue Asked again whenever the child has spoken, or is gone.
+   * @param {AbortSignal} signal
    */
-  takeBeforeStep(novelty, bringsNews) {
-    const order = this.beforeStep;
-    if (novelty !== this.#novelty || bringsNews) this.#newsAfter = this.call;
-    [this.#novelty, this.beforeStep] = [novelty, undefined];
-    if (!order) return {};
-    if (order.call <= this.#newsAfter) return { isLate: true };
-    this.#newsAfter = this.call;
-    return { order };
+  async until(isTrue, signal) {
+    const wake = () => this.#heard();
+    signal.addEventListener('abort', wake);
+    while (!isTrue() && !signal.aborted) await new Promise((resolve) => (this.#heard = () => resolve(undefined)));
+    signal.removeEventListener('abort', wake);
   }
 }

@@ -10,11 +10,13 @@ import { WatchedStream } from './stream.js';
 /** @import { Detours } from './detours.js' */
 /** @import { Agent, Context, Message, Session } from './dsh.js' */
 /** @import { Hooks } from './hooks.js' */
-/** @import { Batch, Care, Order } from './protocol.js' */
+/** @import { Batch, Order, TurnWatch } from './messages.js' */
 /** @import { Sessions } from './sessions.js' */
 
 /** A child that takes longer over an error lets it end the turn, and sees to it afterwards. */
 const ANSWER_PATIENCE_MS = 5000;
+/** One that takes longer over a step lets it go ahead. */
+const STEP_PATIENCE_MS = 1000;
 
 export class Remedies {
   #ctx;
@@ -47,16 +49,21 @@ export class Remedies {
     ctx.on('agent/request-error', guardedLink((failed, next) => this.#afterFailure(failed, next)), { prepend: true });
   }
 
-  /** @param {Care} care */
-  tend(care) {
-    const open = this.#open.get(care.session);
-    if (open?.turn === care.turn) open.care = care;
+  /**
+   * @param {string} session
+   * @param {TurnWatch} watch
+   */
+  setWatch(session, watch) {
+    const open = this.#open.get(session);
+    if (open?.turn === watch.turn) open.setWatch(watch);
   }
 
-  /** @param {Order} order */
-  order(order) {
-    const { session, turn } = order;
-    const open = this.#open.get(session);
+  /**
+   * @param {string} session
+   * @param {Order} order
+   */
+  order(session, order) {
+    const [open, { turn }] = [this.#open.get(session), order];
     if (open?.turn !== turn || !open.accept(order)) this.#child.send({ type: 'missed', session, turn });
   }
 
@@ -67,13 +74,13 @@ export class Remedies {
 
   /**
    * @param {string} session
-   * @returns {Care | undefined} What the child last said of the turn that has ended.
+   * @returns {TurnWatch | undefined} What the child last said of the turn that has ended.
    */
   close(session) {
     const open = this.#open.get(session);
     this.#open.delete(session);
     if (open?.beforeStep) this.#child.send({ type: 'missed', session, turn: open.turn });
-    return open?.care;
+    return open?.watch;
   }
 
   /** Tells a new child of the calls that are under way. */
@@ -102,16 +109,17 @@ export class Remedies {
       const { turn, reason } = this.#sessions.digest(session);
       if (reason) return undefined;
       const open = this.#open.get(session.id) ?? new OpenTurn(turn);
-      const isUnwatched = open.care?.watched === false && open.route === routeOf(request);
+      const isUnwatched = open.watch?.watched === false && open.route === routeOf(request);
       [open.call, open.route, open.stream] = [++this.#lastCall, routeOf(request), undefined];
       this.#open.set(session.id, open);
-      if (isUnwatched || !this.#child.keepsUp) return undefined;
+      if (isUnwatched) return undefined;
 
+      // With no child the stream is wrapped all the same, so that the next one can watch it.
       const { call } = open;
       this.#tellOfCall(session, call);
       /** @param {Batch} batch */
-      const tell = (batch) => open.care?.watched !== false && this.#child.keepsUp && this.#child.send({ type: 'streamed', session: session.id, call, ...batch });
-      open.stream = new WatchedStream(tell, () => open.care?.silenceLimit ?? 0);
+      const tell = (batch) => open.watch?.watched !== false && this.#child.keepsUp && this.#child.send({ type: 'streamed', session: session.id, call, ...batch });
+      open.stream = new WatchedStream(tell, () => open.watch?.silenceLimit ?? 0);
       // A request is frozen, so a signal of the guard's own needs a second one.
       return open.stream.run((signal) => {
         const copy = { ...request, signal };
@@ -128,8 +136,7 @@ export class Remedies {
    * @param {number} call
    */
   #tellOfCall(session, call) {
-    const calls = this.#sessions.digest(session).tally.takeCalls();
-    this.#child.send({ type: 'calling', call, standing: this.#sessions.standing(session), calls });
+    this.#child.send({ type: 'calling', call, standing: this.#sessions.standing(session) });
   }
 
   /**
@@ -140,7 +147,7 @@ export class Remedies {
   async #afterFailure({ agent, failure, signal }, next) {
     const open = this.#open.get(agent.session.id);
     const action = open?.stream?.wasCut ? undefined : await next();
-    if (action || !open || !(open.stream?.wasCut || open.care?.remediesErrors)) return action;
+    if (action || !open || !(open.stream?.wasCut || open.watch?.consulted)) return action;
     try {
       return (await this.#followOrders(agent, open, failure, signal)) ? { kind: 'retry' } : undefined;
     } finally {
@@ -173,11 +180,11 @@ export class Remedies {
         continue;
       }
       if (order.then !== 'retry') break;
-      const route = order.route && (await this.#detours.check(order.route));
-      if (order.route && !route) order = await consult({ code: 'UNKNOWN_MODEL', message: order.route }, order.route);
+      const detour = order.detour && (await this.#detours.check(order.detour));
+      if (order.detour && !detour) order = await consult({ code: 'UNKNOWN_MODEL', message: order.detour.route }, order.detour.route);
       else if (order.compact && !(await this.#hooks.compact(agent, signal))) order = await consult(failure);
       else if (!signal.aborted) {
-        this.#detours.take(agent.session, route);
+        this.#detours.take(agent.session, detour);
         return true;
       }
     }
@@ -194,8 +201,17 @@ export class Remedies {
     const open = this.#open.get(session.id);
     if (!open) return next();
     const digest = this.#sessions.digest(session);
-    const { order, isLate } = open.takeBeforeStep(digest.tally.novelty, messages.some(wakesAgent));
-    if (isLate) this.#child.send({ type: 'missed', session: session.id, turn: open.turn });
+    digest.tally.endStep();
+    if (open.watch?.watched !== false && this.#child.keepsUp) {
+      const standing = this.#sessions.standing(session);
+      this.#child.send({ type: 'stepping', standing });
+      const isHeard = () => !open.watch?.consulted || open.watch.seq >= standing.seq || !this.#child.isRunning;
+      await open.until(isHeard, AbortSignal.any([signal, AbortSignal.timeout(STEP_PATIENCE_MS)]));
+    }
+    // A message that would wake the agent goes first, and would be lost with a step that is refused.
+    const order = messages.some(wakesAgent) ? undefined : open.beforeStep;
+    if (order !== open.beforeStep) this.#child.send({ type: 'missed', session: session.id, turn: open.turn });
+    open.beforeStep = undefined;
     if (order?.then === 'end-turn') {
       digest.endedByGuard = true;
       return { kind: 'reject' };

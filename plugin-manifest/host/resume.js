@@ -6,7 +6,7 @@ import { isNotFound } from './sessions.js';
 /** @import { Archive } from './archive.js' */
 /** @import { Detours } from './detours.js' */
 /** @import { Agent, Context, Message } from './dsh.js' */
-/** @import { Outcome, Resume } from './protocol.js' */
+/** @import { SendResult, Resume } from './messages.js' */
 /** @import { Remedies } from './remedies.js' */
 /** @import { Sessions } from './sessions.js' */
 
@@ -31,24 +31,25 @@ export class Resumes {
   }
 
   /**
+   * @param {string} session
    * @param {Resume} request
-   * @returns {Promise<Outcome>}
+   * @returns {Promise<SendResult>}
    */
-  async send(request) {
+  async send(session, request) {
     try {
-      const route = request.route && (await this.#parts.detours.check(request.route));
-      if (request.route && !route) return 'no-such-route';
-      if (this.#parts.archive.has(request.session)) return 'gone';
-      if (!this.#ctx.agents.get(request.session)) {
+      const detour = request.detour && (await this.#parts.detours.check(request.detour));
+      if (detour === undefined) return 'no-such-route';
+      if (this.#parts.archive.has(session)) return 'gone';
+      if (!this.#ctx.agents.get(session)) {
         // A headless run ends with its own task, and would cut another session's turn short.
         if (isHeadless(this.#ctx)) return 'state-changed';
-        await wake(this.#ctx, request.session);
+        await wake(this.#ctx, session);
       }
       if (this.#isDisposed) return 'state-changed';
-      const agent = this.#ctx.agents.get(request.session);
-      return agent ? this.#checkAndSend(agent, { ...request, route: route ?? null }) : 'gone';
+      const agent = this.#ctx.agents.get(session);
+      return agent ? this.#checkAndSend(agent, { ...request, detour }) : 'gone';
     } catch (error) {
-      say(`session ${request.session} could not be resumed: ${describe(error)}`);
+      say(`session ${session} could not be resumed: ${describe(error)}`);
       return 'unknown';
     }
   }
@@ -57,16 +58,16 @@ export class Resumes {
    * Synchronous, so nothing can come between the checks and the send. Of any number of attempts, one passes.
    * @param {Agent} agent
    * @param {Resume} request
-   * @returns {Outcome}
+   * @returns {SendResult}
    */
-  #checkAndSend(agent, { expectTurn, expectState, text, route, compact, ahead }) {
+  #checkAndSend(agent, { expectTurn, expectState, text, detour, compact, ahead }) {
     const { sessions, detours, remedies } = this.#parts;
     if (sessions.digest(agent.session).turn !== expectTurn) return 'moved-on';
     if (expectState && expectState !== sessions.stateToken(agent)) return 'state-changed';
     const { queued, stranded } = sessions.inbox(agent);
     if (agent.status !== 'idle' || queued || this.#sentFor.get(agent) === expectTurn) return 'busy';
     if (stranded && !ahead) return 'stranded';
-    if (route) detours.take(agent.session, route);
+    if (detour) detours.take(agent.session, detour);
     if (compact) remedies.compactBeforeNextStep(agent.session);
     sendFirst(agent, guardMessage(agent.session, text));
     this.#sentFor.set(agent, expectTurn);

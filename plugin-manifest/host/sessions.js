@@ -5,7 +5,7 @@ import { guarded } from './report.js';
 import { BackgroundWork } from './work.js';
 
 /** @import { Agent, Context, Session } from './dsh.js' */
-/** @import { Ending, Standing } from './protocol.js' */
+/** @import { Ending, Standing } from './messages.js' */
 
 const WORK_ITEMS = 30;
 
@@ -19,6 +19,9 @@ export class Sessions {
   /** @type {Promise<unknown>} */
   #logsAreReadable;
 
+  /** Stands for the present child, which is told of each step once. */
+  #listener = {};
+
   /** @param {Context} ctx */
   constructor(ctx) {
     this.#ctx = ctx;
@@ -26,6 +29,11 @@ export class Sessions {
     this.#logsAreReadable = new Promise((resolve) => {
       ctx.inject(['sessionQuery', 'sessionPersistence'], guarded(() => resolve(undefined)));
     });
+  }
+
+  /** A new child has heard of no step. */
+  repeat() {
+    this.#listener = {};
   }
 
   /**
@@ -40,7 +48,7 @@ export class Sessions {
 
   /**
    * @param {Agent} agent
-   * @returns {Ending}
+   * @returns {Ending} With all the steps that are kept, since it may be repeated to another child.
    */
   ending(agent) {
     const digest = this.digest(agent.session);
@@ -67,7 +75,7 @@ export class Sessions {
    */
   standing(session) {
     const digest = this.digest(session);
-    return { ...digest.outline(), ...surroundingsOf(session, digest) };
+    return { ...digest.outline(this.#listener), ...surroundingsOf(session, digest) };
   }
 
   /**
@@ -141,7 +149,7 @@ export const isNotFound = (error) => /not.?found/i.test(`${error?.code} ${error?
  * @returns {Ending}
  */
 function endingOf(session, digest) {
-  return { ...digest.summary(), ...surroundingsOf(session, digest), work: [] };
+  return { ...digest.outline(), ...digest.summary(), ...surroundingsOf(session, digest), work: [] };
 }
 
 /**

@@ -1,95 +1,110 @@
-// What a job has done and used since its human message: the calls that were new, and tokens.
+// What an agent has done and used since the human message: its latest tool calls, and tokens.
 import { createHash } from 'node:crypto';
 
-import { head } from './clip.js';
+import { ends, head } from './clip.js';
 
 /** @import { Attempt } from './closing.js' */
-/** @import { Calls, JobSoFar } from './protocol.js' */
+/** @import { JobSoFar, ToolCall, ToolStep } from './messages.js' */
 /** @typedef {Partial<Record<'inputTokens' | 'cacheReadTokens' | 'cacheWriteTokens' | 'outputTokens', number>>} Usage */
 
-const CALLS_REMEMBERED = 20_000;
-const TOOLS_COUNTED = 200;
-const CALLS_SHOWN = 8;
-const LENGTH = { name: 100, arguments: 300 };
+/** Of the steps that are kept for a new child, as JSON. */
+const KEPT_LENGTH = 200_000;
+const CALLS_PER_STEP = 32;
+const ARGUMENTS = 8;
+const LENGTH = { name: 100, argument: 1000, line: 160 };
+/** At each end of a result. */
+const LINES = 8;
 const CHARACTERS_PER_TOKEN = 3;
 
-/** @param {string[]} texts */
-const hashOf = (texts) => texts.reduce((hash, text) => hash.update(`${text.length}:`).update(text, 'utf16le'), createHash('sha1')).digest('base64url');
+/** @type {(text: string, length: number) => string} */
+const clipped = (text, length) => (text.length <= length ? text : `${ends(text, length)} #${hashOf(text)}`);
+
+/** @param {string} text */
+const hashOf = (text) => createHash('sha1').update(text, 'utf16le').digest('hex').slice(0, 12);
+
+/** @param {string} json A model's arguments, which may be anything. */
+function argumentsOf(json) {
+  let parsed;
+  try {
+    parsed = Object(JSON.parse(json));
+  } catch {
+    parsed = { json };
+  }
+  /** @type {(entry: [string, unknown]) => [string, string]} */
+  const asText = ([name, value]) => [head(name, LENGTH.name), clipped(typeof value === 'string' ? value : JSON.stringify(value), LENGTH.argument)];
+  return Object.fromEntries(Object.entries(parsed).slice(0, ARGUMENTS).map(asText));
+}
+
+/** @param {string} text Cut by lines, so that one line that changes its length changes no other. */
+function excerptOf(text) {
+  const lines = text.split('\n');
+  if (lines.length > 2 * LINES) lines.splice(LINES, 0, `#${hashOf(lines.splice(LINES, lines.length - 2 * LINES).join('\n'))}`);
+  return lines.map((line) => clipped(line, LENGTH.line)).join('\n');
+}
 
 /** @param {unknown[]} counts */
 const sum = (...counts) => counts.reduce((/** @type {number} */ total, count) => total + Math.max(Math.round(Number(count)) || 0, 0), 0);
 
 export class Tally {
-  /** Grows with each call that succeeded and was new. */
-  novelty = 0;
-
   #tokens = 0;
   /** What the latest request that reported its usage sent. */
   #contextTokens = 0;
-  /** @type {Map<string, number>} */
-  #newCalls = new Map();
-  /** @type {Set<string>} */
-  #seen = new Set();
-  /** @type {Map<string, {tool: string, json: string, from: number, to: number, hash: string}>} Of the present step. */
-  #calls = new Map();
-  /** @type {Calls | null} */
-  #callsBefore = null;
+  /** @type {Map<string, {tool: string, json: string, time: number}>} */
+  #awaitingResult = new Map();
+  /** @type {ToolStep} */
+  #step = { seq: -1, calls: [] };
+  /** @type {{step: ToolStep, length: number, toldTo?: object}[]} */
+  #kept = [];
+  #keptLength = 0;
 
   /** @param {number} startedAt */
   constructor(startedAt) {
     this.startedAt = startedAt;
   }
 
-  /** @returns {JobSoFar} */
-  soFar() {
-    return { startedAt: this.startedAt, newCalls: Object.fromEntries(this.#newCalls), tokens: Math.min(this.#tokens, Number.MAX_SAFE_INTEGER) };
+  /**
+   * @param {object} [listener] Is told of each step once. Without one, all are given.
+   * @returns {JobSoFar}
+   */
+  soFar(listener) {
+    const untold = this.#kept.filter(({ toldTo }) => !listener || toldTo !== listener);
+    for (const kept of untold) kept.toldTo = listener ?? kept.toldTo;
+    return { startedAt: this.startedAt, tokens: Math.min(this.#tokens, Number.MAX_SAFE_INTEGER), steps: untold.map(({ step }) => step) };
   }
 
-  /** The calls of the step before, once. */
-  takeCalls() {
-    const calls = this.#callsBefore;
-    this.#callsBefore = null;
-    return calls;
-  }
-
-  startStep() {
-    const calls = [...this.#calls.values()];
-    const shown = calls.slice(0, CALLS_SHOWN);
-    this.#calls.clear();
-    this.#callsBefore = calls.length === 0 ? null : {
-      tools: shown.map(({ tool }) => tool),
-      arguments: shown.map(({ json }) => head(json, LENGTH.arguments)),
-      fingerprint: hashOf(calls.map(({ hash }) => hash).sort()),
-      millis: Math.min(sum(Math.max(...calls.map(({ from, to }) => to - from))), 2 ** 31),
-    };
+  endStep() {
+    const step = this.#step;
+    if (step.calls.length === 0) return;
+    this.#step = { seq: -1, calls: [] };
+    this.#awaitingResult.clear();
+    const { length } = JSON.stringify(step);
+    this.#kept.push({ step, length });
+    for (this.#keptLength += length; this.#keptLength > KEPT_LENGTH && this.#kept.length > 1; ) this.#keptLength -= this.#kept.shift()?.length ?? 0;
   }
 
   /**
    * @param {string} id
-   * @param {string} name
+   * @param {string} tool
    * @param {string} json
    * @param {number} time
    */
-  addCall(id, name, json, time) {
-    this.#calls.set(id, { tool: head(name, LENGTH.name), json, from: time, to: time, hash: '' });
+  addCall(id, tool, json, time) {
+    this.#awaitingResult.set(id, { tool: head(tool, LENGTH.name), json, time });
   }
 
   /**
    * @param {string} id
    * @param {{text?: string}[]} content
    * @param {boolean} ok
-   * @param {number} time
+   * @param {{seq: number, time: number}} event
    */
-  addResult(id, content, ok, time) {
-    const call = this.#calls.get(id);
-    if (!call) return;
-    [call.hash, call.to] = [hashOf([call.tool, call.json, ...content.map((block) => block.text ?? JSON.stringify(block))]), time];
-    if (!ok || this.#seen.has(call.hash)) return;
-    const [oldest] = this.#seen.add(call.hash);
-    if (this.#seen.size > CALLS_REMEMBERED) this.#seen.delete(oldest);
-    const tool = this.#newCalls.size < TOOLS_COUNTED || this.#newCalls.has(call.tool) ? call.tool : 'other';
-    this.#newCalls.set(tool, (this.#newCalls.get(tool) ?? 0) + 1);
-    this.novelty += 1;
+  addResult(id, content, ok, { seq, time }) {
+    const asked = this.#awaitingResult.get(id);
+    if (!asked || this.#step.calls.length >= CALLS_PER_STEP) return;
+    const result = excerptOf(content.map((block) => block.text ?? JSON.stringify(block)).join('\n'));
+    /** @type {ToolCall} */
+    const call = { tool: asked.tool, arguments: argumentsOf(asked.json), result, ok, millis: Math.min(sum(time - asked.time), 2 ** 31) };
+    this.#step = { seq, calls: [...this.#step.calls, call] };
   }
 
   /** @param {Usage | undefined} usage */

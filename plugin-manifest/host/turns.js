@@ -6,7 +6,7 @@ import { guarded, say } from './report.js';
 /** @import { Child } from './child.js' */
 /** @import { Agent, Context, LogEvent, Session } from './dsh.js' */
 /** @import { Headless } from './headless.js' */
-/** @import { Care, Ending, Inquiry } from './protocol.js' */
+/** @import { Ending, Inquiry, TurnWatch } from './messages.js' */
 /** @import { Remedies } from './remedies.js' */
 /** @import { Sessions } from './sessions.js' */
 
@@ -22,7 +22,7 @@ export class Turns {
   #child;
   #sessions;
   #parts;
-  /** @type {WeakMap<Session, Care | undefined>} The turn has ended, and the agent is not idle yet. */
+  /** @type {WeakMap<Session, TurnWatch | undefined>} The turn has ended, and the agent is not idle yet. */
   #unreported = new WeakMap();
   /** @type {Map<string, {ending: Ending, deaths: number}>} */
   #unsettled = new Map();
@@ -77,13 +77,13 @@ export class Turns {
 
   /** @param {boolean} wasReady A child that could not even start is no reason to wait for the next. */
   childDied(wasReady) {
-    if (!wasReady) return this.#unsettled.forEach((_, session) => this.#parts.headless.abandon(session));
+    if (!wasReady) return this.#unsettled.forEach((_, session) => this.#parts.headless.release(session));
     const [oldest] = this.#unsettled.values();
     if (!oldest || ++oldest.deaths < MAX_CHILDREN) return;
     const { session, turn } = oldest.ending;
     say(`turn ${turn} of session ${session} is not passed on again, since the guard has died ${MAX_CHILDREN} times over it`);
     this.#unsettled.delete(session);
-    this.#parts.headless.abandon(session);
+    this.#parts.headless.release(session);
   }
 
   /**
@@ -118,7 +118,6 @@ export class Turns {
     switch (event.type) {
       case 'turn/start':
         this.#working.delete(session.id);
-        this.#parts.headless.goOn();
         return this.#child.send({ type: 'turn_start', session: session.id, turn: digest.turn });
       case 'turn/end':
         return this.#unreported.set(session, this.#parts.remedies.close(session.id));
@@ -140,16 +139,16 @@ export class Turns {
 
   /** @param {Agent} agent */
   #becameIdle(agent) {
-    const care = this.#unreported.get(agent.session);
+    const watch = this.#unreported.get(agent.session);
     if (!this.#unreported.delete(agent.session)) return;
     this.#report(this.#endingOf(agent));
-    if (this.#child.isExpected && care?.watched !== false) return this.#parts.headless.hold(agent, care?.remediesErrors ?? false);
+    if (this.#child.isExpected && watch?.watched !== false) return this.#parts.headless.hold(agent);
   }
 
   /** @param {Agent} agent */
   #endingOf(agent) {
     const ending = this.#sessions.ending(agent);
-    if (ending.work.some((work) => work.forRequest)) this.#working.add(ending.session);
+    if (ending.work?.some((work) => work.forRequest)) this.#working.add(ending.session);
     // DSH refuses every step of an archived session, which would read as a denial.
     ending.state.stopped ||= this.#parts.archive.has(ending.session);
     return ending;
@@ -167,7 +166,7 @@ export class Turns {
     for (const session of this.#working) {
       const agent = this.#ctx.agents.get(session);
       const ending = agent?.status === 'idle' ? this.#sessions.ending(agent) : undefined;
-      if (ending?.work.some((work) => work.forRequest)) continue;
+      if (ending?.work?.some((work) => work.forRequest)) continue;
       this.#working.delete(session);
       if (ending) this.#child.send({ type: 'work_end', ending });
     }

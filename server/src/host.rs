@@ -7,9 +7,9 @@ use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
 use engine::config::JudgeModel;
+use engine::judge::failure::JudgeFailure;
 use engine::judge::prompt::Prompt;
 use engine::provider_error::{Class, ProviderError};
-use engine::text::Lang;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::sync::oneshot;
@@ -93,27 +93,19 @@ impl Completer for HostJudge<'_> {
         let (system, prompt) = (prompt.system.to_owned(), prompt.user.clone());
         let reply = self.host.call(|id| FromChild::Complete { id, provider, model, reasoning_effort, system, prompt });
         let Completed { text, cut_short, input_tokens, output_tokens, failure } =
-            reply.await.map_err(|message| CallError { message, ..CallError::default() })?;
+            reply.await.map_err(|message| CallError::other(message, false))?;
         failure.map_or(Ok(Completion { text, cut_short, input_tokens, output_tokens }), |failure| Err(failure.into()))
     }
 }
 
 impl From<CallFailure> for CallError {
     fn from(CallFailure { code, message, status, retry_after_ms }: CallFailure) -> Self {
-        let ProviderError { cause, message, .. } = ProviderError::read(&code, &message, crate::clock::now());
-        let is_transient = match cause.class() {
+        let mut error = ProviderError::read(&code, &message, crate::clock::now());
+        let is_transient = match error.cause.class() {
             Class::Unknown => matches!(status, Some(408 | 429 | 500..=599)),
             class => class == Class::Transient,
         };
-        let said = if message.is_empty() { message } else { format!(": {message}") };
-        Self {
-            message: format!(
-                "{}{said} ({})",
-                cause.words(Lang::En),
-                status.map_or(code, |status| format!("HTTP {status}"))
-            ),
-            is_transient,
-            retry_after: retry_after_ms.map(Duration::from_millis),
-        }
+        error.code = status.map_or(code, |status| format!("HTTP {status}"));
+        Self { failure: JudgeFailure::Call(error), is_transient, retry_after: retry_after_ms.map(Duration::from_millis) }
     }
 }

@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use engine::judge::failure::JudgeFailure;
 use engine::judge::prompt::Prompt;
 use engine::judge::reply;
 use engine::record::Cost;
@@ -12,7 +13,6 @@ use tokio::time::{Instant, sleep, timeout};
 
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
 const KEPT_REPLY_BYTES: usize = 8000;
-const KEPT_FAILURE_BYTES: usize = 500;
 
 /// A way to call the judge's model. Dropping the future must abort the call.
 #[async_trait::async_trait]
@@ -29,12 +29,18 @@ pub struct Completion {
     pub output_tokens: u32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct CallError {
-    pub message: String,
+    pub failure: JudgeFailure,
     /// A transport error, 429 or 5xx.
     pub is_transient: bool,
     pub retry_after: Option<Duration>,
+}
+
+impl CallError {
+    pub fn other(detail: String, is_transient: bool) -> Self {
+        Self { failure: JudgeFailure::Other(clip_middle(&detail, 500)), is_transient, retry_after: None }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -47,8 +53,8 @@ pub struct Asked {
 pub async fn ask(completer: &dyn Completer, prompt: &Prompt, deadline: Duration) -> Asked {
     let started = Instant::now();
     let completion = match timeout(deadline, complete_with_retry(completer, prompt, started + deadline)).await {
-        Ok(result) => result.map_err(|error| clip_middle(&error.message, KEPT_FAILURE_BYTES)),
-        Err(_) => Err(format!("no verdict within {} ms", deadline.as_millis())),
+        Ok(result) => result.map_err(|error| error.failure),
+        Err(_) => Err(JudgeFailure::TimedOut { millis: deadline.as_millis() as u32 }),
     };
     let mut cost = Cost { millis: u32::try_from(started.elapsed().as_millis()).unwrap_or(u32::MAX), ..Cost::default() };
     let (reply, text) = match completion {
@@ -79,11 +85,11 @@ async fn complete_with_retry(
     completer.complete(prompt).await
 }
 
-fn read(completion: &Completion) -> Result<reply::Reply, String> {
+fn read(completion: &Completion) -> Result<reply::Reply, JudgeFailure> {
     if completion.cut_short {
-        return Err("the reply was cut short".into());
+        return Err(JudgeFailure::CutShort);
     }
-    reply::read(&completion.text).ok_or_else(|| "the reply holds no readable verdict".into())
+    reply::read(&completion.text).ok_or(JudgeFailure::Unreadable)
 }
 
 #[cfg(test)]
@@ -114,7 +120,7 @@ mod tests {
 
     fn fails(is_transient: bool, retry_after_ms: u64) -> Result<Completion, CallError> {
         Err(CallError {
-            message: "down".into(),
+            failure: JudgeFailure::Other("down".into()),
             is_transient,
             retry_after: Some(Duration::from_millis(retry_after_ms)),
         })
@@ -124,7 +130,7 @@ mod tests {
         script.reverse();
         let prompt = Prompt { system: "", user: String::new() };
         let asked = ask(&Scripted(Mutex::new(script)), &prompt, Duration::from_millis(deadline_ms)).await;
-        asked.judgement.reply.map(|reply| reply.verdict)
+        asked.judgement.reply.map(|reply| reply.verdict).map_err(|failure| failure.words(engine::text::Lang::En))
     }
 
     #[tokio::test]

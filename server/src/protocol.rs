@@ -1,22 +1,24 @@
-//! The JSON lines between the shim and this process. `plugin-manifest/host/protocol.js` is the other side, and
-//! `tests/fixtures/protocol` holds one line of each kind, which both sides parse.
+//! The JSON lines between the shim and this process. A test writes the shim's types, `messages.d.ts`, from these.
 
 use std::io::{self, BufRead, Read};
 use std::path::PathBuf;
 
-use engine::ending::{CallId, Ending, SessionId, Turn};
-use engine::lookout::{Batch, Calls};
-use engine::session::{Care, Farewell, Inquiry, Order, Outcome, Resume};
+use engine::ending::{CallId, Ending, SessionId, Standing, Turn};
+use engine::job::Detour;
+use engine::lookout::Batch;
+use engine::secrets::mask_json;
+use engine::session::{HostAction, Inquiry, SendResult};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 /// Above the largest ending that the shim can build.
 pub const MAX_LINE_BYTES: usize = 4 << 20;
 
 pub type RequestId = u64;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum ToChild {
     /// The first line.
@@ -37,12 +39,14 @@ pub enum ToChild {
         session: SessionId,
         title: String,
     },
-    /// An open turn calls the model. The first call of a turn is answered with `tend`.
+    /// An open turn is about to take another step. Answered with `watch`.
+    Stepping {
+        standing: Box<Standing>,
+    },
+    /// An open turn calls the model. The first call of a turn is answered with `watch`.
     Calling {
         call: CallId,
-        standing: Box<Ending>,
-        /// The tool calls of the step before, with the first call of the next.
-        calls: Option<Calls>,
+        standing: Box<Standing>,
     },
     /// A few times a second while text comes, and once a second while nothing does.
     Streamed {
@@ -54,13 +58,13 @@ pub enum ToChild {
     /// The host has given up on a call, and the turn waits for an `order`.
     CallFailed {
         call: CallId,
-        standing: Box<Ending>,
+        standing: Box<Standing>,
         code: String,
         message: String,
     },
     /// An open turn has waited a few seconds for the user's answer or approval. Without a question, it has got it.
     Prompting {
-        standing: Box<Ending>,
+        standing: Box<Standing>,
         question: Option<String>,
     },
     /// An `order` came after its call or turn had ended.
@@ -75,7 +79,7 @@ pub enum ToChild {
     /// `/guard` was typed. Answered with `commanded`.
     Command {
         id: RequestId,
-        standing: Box<Ending>,
+        standing: Box<Standing>,
         typed: String,
     },
     /// Sent once, after the host's first whole step.
@@ -86,13 +90,14 @@ pub enum ToChild {
     /// Answers `models` and `complete`.
     Reply {
         id: RequestId,
+        #[ts(as = "Replied")]
         result: Value,
     },
     /// Answers `resume`.
     Resumed {
         session: SessionId,
         turn: Turn,
-        outcome: Outcome,
+        result: SendResult,
     },
     /// Answers `inspect` with the last turn's ending, or none for a session that is gone or has no turn.
     Inspected {
@@ -105,19 +110,20 @@ pub enum ToChild {
     Stopping,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Init {
     pub protocol: u32,
     /// The row's `config`, as written.
     #[serde(default)]
+    #[ts(type = "unknown")]
     pub config: Value,
     pub data_dir: PathBuf,
     pub secret: String,
     pub host_pid: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum FromChild {
     /// The panel listens on this loopback port.
@@ -141,47 +147,18 @@ pub enum FromChild {
     Abort {
         id: RequestId,
     },
-    Resume {
+    /// What the engine has decided for a session.
+    Act {
         session: SessionId,
-        #[serde(flatten)]
-        resume: Resume,
-    },
-    Tend {
-        session: SessionId,
-        #[serde(flatten)]
-        care: Care,
-    },
-    Order {
-        session: SessionId,
-        #[serde(flatten)]
-        order: Order,
+        action: HostAction,
     },
     /// The sessions that a fallback may have stuck to. Every child sends this once, at its start.
     Detours {
-        detours: Vec<Detour>,
-    },
-    /// Not answered while the session is running, or cannot be read.
-    Inspect {
-        session: SessionId,
-        inquiry: Inquiry,
-    },
-    Settled {
-        session: SessionId,
-        turn: Turn,
+        detours: Vec<(SessionId, Detour)>,
     },
     /// The ending cannot be stored for now, and a headless run is not to wait for that.
     Release {
         session: SessionId,
-    },
-    /// For the terminal of a headless run, as is `conclude`.
-    Say {
-        session: SessionId,
-        text: String,
-    },
-    Conclude {
-        session: SessionId,
-        #[serde(flatten)]
-        farewell: Farewell,
     },
     Commanded {
         id: RequestId,
@@ -191,20 +168,15 @@ pub enum FromChild {
     Pong,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Detour {
-    pub session: SessionId,
-    pub request_seq: i64,
-    /// The route that the user chose.
-    pub home: String,
-    /// The route that the job is on.
-    pub route: String,
-    pub fallbacks: Vec<String>,
+#[derive(TS)]
+#[ts(untagged)]
+pub enum Replied {
+    Models(Vec<HostModel>),
+    Completed(Completed),
 }
 
 /// A part of the host that some remedies need.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Hook {
     Stream,
@@ -214,7 +186,7 @@ pub enum Hook {
     Commands,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct HostModel {
     pub provider: String,
     pub id: String,
@@ -222,7 +194,7 @@ pub struct HostModel {
     pub efforts: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Completed {
     pub text: String,
@@ -233,7 +205,7 @@ pub struct Completed {
     pub failure: Option<CallFailure>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", default)]
 pub struct CallFailure {
     pub code: String,
@@ -265,7 +237,17 @@ pub fn read(input: &mut impl BufRead) -> io::Result<Option<Result<ToChild, BadLi
             return Ok(Some(Err(BadLine::TooLong)));
         }
     }
-    Ok(Some(serde_json::from_slice(&line).map_err(|error| BadLine::Malformed(error.column()))))
+    Ok(Some(parse(&line).map_err(|error| BadLine::Malformed(error.column()))))
+}
+
+/// All text enters here, so here alone its secrets are masked.
+fn parse(line: &[u8]) -> serde_json::Result<ToChild> {
+    let mut json: Value = serde_json::from_slice(line)?;
+    // The settings must stay as they are, and a stream's text is looked at and dropped.
+    if !matches!(json["type"].as_str(), Some("init" | "streamed")) {
+        mask_json(&mut json);
+    }
+    serde_json::from_value(json)
 }
 
 #[cfg(test)]
@@ -276,30 +258,40 @@ mod tests {
         std::iter::from_fn(|| read(&mut input).unwrap()).collect()
     }
 
-    /// Writing back what was read shows a field that either side lacks or names otherwise.
-    fn round_trips<T: Serialize + serde::de::DeserializeOwned>(fixture: &str) {
-        for line in fixture.lines() {
-            let message: T = serde_json::from_str(line).unwrap();
-            let mut written = serde_json::to_value(message).unwrap();
-            if let Some(Value::Object(standing)) = written.get_mut("standing") {
-                standing
-                    .retain(|field, _| !["reason", "history", "closing", "todos", "work"].contains(&field.as_str()));
+    #[derive(Default)]
+    struct Declarations(std::collections::BTreeMap<String, String>);
+
+    impl ts_rs::TypeVisitor for Declarations {
+        fn visit<T: TS + 'static + ?Sized>(&mut self) {
+            let config = ts_rs::Config::new().with_large_int("number");
+            if T::output_path().is_some() && self.0.insert(T::ident(&config), T::decl(&config)).is_none() {
+                T::visit_dependencies(self);
             }
-            assert_eq!(written, serde_json::from_str::<Value>(line).unwrap());
         }
     }
 
     #[test]
-    fn the_fixtures_are_read_and_written_whole() {
-        let to_child = include_str!("../../tests/fixtures/protocol/to-child.jsonl");
-        round_trips::<ToChild>(to_child);
-        round_trips::<FromChild>(include_str!("../../tests/fixtures/protocol/from-child.jsonl"));
+    fn the_shim_has_the_present_types() {
+        let mut types = Declarations::default();
+        ts_rs::TypeVisitor::visit::<ToChild>(&mut types);
+        ts_rs::TypeVisitor::visit::<FromChild>(&mut types);
+        let comment = regex::Regex::new(r"(?s)\s*/\*\*.*?\*/\s*").unwrap();
+        let lines: String = types.0.values().map(|text| format!("export {}\n", comment.replace_all(text, " "))).collect();
+        let expected = format!("// Written from server/src/protocol.rs, which explains each message.\n{lines}");
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../plugin-manifest/host/messages.d.ts");
+        if std::env::var_os("UPDATE_TYPES").is_some() {
+            std::fs::write(path, &expected).unwrap();
+        }
+        assert!(std::fs::read_to_string(path).unwrap() == expected, "run this test again with UPDATE_TYPES=1");
+    }
 
-        let result =
-            |message| if let Ok(ToChild::Reply { result, .. }) = message { Some(result.to_string()) } else { None };
-        let results: Vec<_> = read_all(to_child.as_bytes()).into_iter().filter_map(result).collect();
-        round_trips::<Vec<HostModel>>(&results[0]);
-        round_trips::<Completed>(&results[1..].join("\n"));
+    #[test]
+    fn a_secret_is_masked_as_it_enters_but_not_in_the_settings() {
+        let url = format!("postgres://app:{}@db.invalid/shop", "hunter2".repeat(2));
+        let title = serde_json::json!({ "type": "title", "session": "s", "title": url }).to_string();
+        assert!(!format!("{:?}", parse(title.as_bytes()).unwrap()).contains("hunter2"));
+        let init = serde_json::json!({ "type": "init", "protocol": 3, "config": url, "dataDir": "", "secret": "", "hostPid": 1 });
+        assert!(format!("{:?}", parse(init.to_string().as_bytes()).unwrap()).contains(&url));
     }
 
     #[test]

@@ -6,6 +6,7 @@ use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
+use engine::secrets::mask;
 use engine::text::for_terminal;
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::fmt::format::Writer;
@@ -52,8 +53,8 @@ pub fn run() -> anyhow::Result<()> {
         }
     }
     tokio.block_on(runtime.finish());
-    tokio.shutdown_background();
-    Ok(())
+    // Shutting Tokio down would pull its timers from under the worker's thread, which would panic.
+    std::process::exit(0)
 }
 
 /// The feed sends small pieces, which must not wait for each other's acknowledgement.
@@ -84,6 +85,6 @@ where
     fn format_event(&self, context: &FmtContext<'_, S, N>, mut writer: Writer<'_>, event: &Event<'_>) -> fmt::Result {
         let mut message = String::new();
         context.format_fields(Writer::new(&mut message), event)?;
-        writeln!(writer, "[stall-guard] {}", for_terminal(&message))
+        writeln!(writer, "[stall-guard] {}", for_terminal(&mask(&message)))
     }
 }

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { test } from 'node:test';
 
 import { Digest } from '../../plugin-manifest/host/digest.js';
 import { MAX_LINE_BYTES, encode } from '../../plugin-manifest/host/protocol.js';
 import { Sessions } from '../../plugin-manifest/host/sessions.js';
-import { fixture } from './fixture.js';
 
 const text = (words) => ({ type: 'text', text: words });
 const input = (source, words) => ['user/message', { source, content: [text(words)] }];
@@ -22,31 +22,13 @@ const call = (callId, json, result) => [
 const logOf = (events) => events.map(([type, data, surfaceOp], seq) => ({ type, data, surfaceOp, seq, time: 100 + seq }));
 const digestOf = (...events) => Digest.of(logOf(events));
 
-test("a log gives the ending of the protocol's fixture", () => {
-  const log = logOf([
-    start(1),
-    human('把解析器修好'),
-    input({ kind: 'runtime-context' }, 'The time is noon.'),
-    ...step(text('先读文件：')),
-    ['todo/write', { todos: [{ content: 'read', status: 'completed' }, { content: 'patch the loop', status: 'pending' }] }],
-    end(),
-    ['session/title', { title: '修解析器' }],
-    start(2),
-    input({ kind: 'plugin:dsh-stall-guard' }, '[断流守卫] 继续'),
-    ['compaction/summary', {}],
-    [...human('a summary in place of the history'), { op: 'replace' }],
-    input({ kind: 'tool-jobs' }, 'The build has ended.'),
-    ...step({ type: 'tool-call' }),
-    ...call('c1', '{"path":"a.rs"}', 'fn main() {}'),
-    ...step({ type: 'reasoning', text: 'The loop is wrong.' }, text('Now let me patch it:')),
-    end(),
-  ]);
-  const sessions = new Sessions({ get() {}, on() {}, inject() {} });
-  sessions.work.of = () => [{ label: 'dev server', startedAt: 0 }];
-  const ending = sessions.ending({ session: { id: 's1', header: { cwd: '/jobs/parser' }, events: log }, inbox: { nextTurn: [], nextStep: [] } });
-
-  const expected = fixture('to-child').find(({ type }) => type === 'turn_end').ending;
-  assert.deepEqual({ ...ending, state: { ...ending.state, token: 't' } }, expected);
+test('each log gives the ending that `scan` reads from it too', () => {
+  const cases = fs.readFileSync(new URL('../fixtures/logs/endings.jsonl', import.meta.url), 'utf8').trim().split('\n');
+  for (const { name, log, ending } of cases.map((line) => JSON.parse(line))) {
+    const sessions = new Sessions({ get() {}, on() {}, inject() {}, agents: { list: () => [] } });
+    const agent = { session: { id: 's1', header: {}, events: log }, inbox: { nextTurn: [], nextStep: [] } };
+    assert.partialDeepStrictEqual(sessions.ending(agent), ending, name);
+  }
 });
 
 test('a failed step closes on what its last try streamed, on new hosts and old', () => {
@@ -77,7 +59,8 @@ test('the largest ending fits in a line, and no character is split', () => {
     const steps = Array.from({ length: 300 }, () => [...step(text(huge), { type: 'tool-call' }), ...calls]).flat();
     const todos = ['todo/write', { todos: Array(99).fill({ content: huge, status: 'pending' }) }];
     const last = step({ type: 'reasoning', text: huge }, text(huge));
-    const summary = digestOf(start(1), human(huge), human(huge), todos, ...steps, ...last, end()).summary();
+    const digest = digestOf(start(1), human(huge), human(huge), todos, ...steps, ...last, end());
+    const summary = { ...digest.outline(), ...digest.summary() };
     const line = encode(summary);
     assert.ok(Buffer.byteLength(line) < MAX_LINE_BYTES);
     assert.ok(!line.includes('\uFFFD'));
@@ -85,20 +68,17 @@ test('the largest ending fits in a line, and no character is split', () => {
   }
 });
 
-test('the token limit ends a turn only if its last step hit it', () => {
-  const finishing = (kind) => [
-    ['step/start', {}],
-    ['assistant/message', { message: { content: [text('Which one?')] }, stream: [{ chunk: { type: 'finish', reason: { kind } } }] }],
-  ];
-  const reason = (...steps) => digestOf(start(1), ...steps.flatMap(finishing), end({ kind: 'max-tokens' })).reason.kind;
-  assert.deepEqual([reason('max-tokens', 'stop'), reason('tool-calls', 'max-tokens')], ['completed', 'max-tokens']);
+test('a child hears of each step once, and a new child of all', () => {
+  const digest = digestOf(start(1), human('go'), ...call('a', '{"n":1}', 'one'), ...step(), ...call('b', '{}', 'two'), end());
+  const [child, next] = [{}, {}];
+  const results = (listener) => digest.outline(listener).job.steps.map(({ calls }) => calls[0].result);
+  assert.deepEqual([results(child), results(child), results(next), results()], [['one', 'two'], [], ['one', 'two'], ['one', 'two']]);
 });
 
-test('a call is new once in a job, and only if it succeeds', () => {
-  const failed = ['tool/result', { message: { toolCallId: 'f', content: [text('no such file')], isError: true } }];
-  const job = [...call('a', '{}', 'one'), ...call('b', '{}', 'one'), ...call('c', '{}', 'two'), call('f', '{"x":1}')[0], failed];
-  assert.deepEqual(digestOf(start(1), human('go'), ...job).outline().job.newCalls, { read: 2 });
-  assert.deepEqual(digestOf(start(1), human('go'), ...job, human('again'), ...call('a', '{}', 'one')).outline().job.newCalls, { read: 1 });
+test('no half of a word is left at a gap, where it could not be masked', () => {
+  const secret = 'k7Qp'.repeat(10);
+  const { requests } = digestOf(human(`${'word '.repeat(296)}${secret} ${'word '.repeat(99)}${secret}${' word'.repeat(296)}`)).outline();
+  assert.ok(!requests[0].text.includes('k7Qp'));
 });
 
 test("a job's tokens count summaries, and an estimate for a stream that was cut", () => {
@@ -107,9 +87,4 @@ test("a job's tokens count summaries, and an estimate for a stream that was cut"
   assert.equal(tokens(['assistant/attempt', { stream: [] }]), 1010);
   assert.equal(tokens(['assistant/attempt', { stream: [{ type: 'reasoning-chunks', texts: ['x'.repeat(300)] }] }]), 2110);
   assert.equal(tokens(['compaction/summary', { usage: { inputTokens: 500, outputTokens: 50 } }]), 1560);
-});
-
-test('a note in the middle of a turn is no resume', () => {
-  const note = input({ kind: 'plugin:dsh-stall-guard' }, '[Stall Guard] Try another way.');
-  assert.equal(digestOf(start(1), human('go'), ...step(text('One.')), ...step(text('Two.')), note).resumed, false);
 });

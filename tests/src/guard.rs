@@ -3,7 +3,7 @@
 pub use app::handle::{Counter, Exchange, Notice, Overview, Page, PanelError, Query, Row, RowId, Settings};
 use engine::Millis;
 use engine::ending::Turn;
-use engine::record::{RecordView, Status};
+use engine::record::{Record, State};
 use reqwest::{Method, RequestBuilder};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -62,14 +62,22 @@ impl Guard {
     async fn search_back_to(&self, since: Millis, mut query: Query) -> Vec<Row> {
         let mut rows = Vec::new();
         loop {
-            let page: Page = self.read("verdicts", json!({ "query": query })).await;
+            let page = self.page(&query).await;
             query.before = page.older.filter(|_| page.rows.iter().any(|row| row.record.at >= since));
             rows.extend(page.rows);
             if query.before.is_none() {
-                rows.reverse();
+                rows.sort_by_key(|row| row.id);
+                rows.dedup_by_key(|row| row.id);
                 return rows;
             }
         }
+    }
+
+    /// One page of the list, with the rows that are pinned to it.
+    pub async fn page(&self, Query { search, route, verdict, counter, before }: &Query) -> Page {
+        let (route, pages) = (route.as_deref().unwrap_or_default(), before.as_slice());
+        let filter = json!({ "search": search, "route": route, "verdict": verdict, "counter": counter, "pages": pages });
+        self.read("listing", json!({ "filter": filter, "acted": [], "shown": [] })).await
     }
 
     /// A session's rows, oldest first.
@@ -80,7 +88,7 @@ impl Guard {
     }
 
     /// Waits until the row of `turn`, counted from 1, is one that `wanted` accepts.
-    pub async fn row_when(&self, session: &Session, turn: Turn, wanted: impl Fn(&RecordView) -> bool) -> Row {
+    pub async fn row_when(&self, session: &Session, turn: Turn, wanted: impl Fn(&Record) -> bool) -> Row {
         let is_wanted = |row: &Row| row.record.turn == turn && wanted(&row.record);
         match eventually(async || self.rows(session).await.into_iter().find(is_wanted)).await {
             Some(row) => row,
@@ -90,13 +98,13 @@ impl Guard {
 
     /// Waits until the guard has done all that it will do about `turn`. After this, "no resume" can be asserted.
     pub async fn settled(&self, session: &Session, turn: Turn) -> Row {
-        self.row_when(session, turn, |record| !record.open && !record.status.is_pending()).await
+        self.row_when(session, turn, |record| !record.state.is_open() && !record.state.is_pending()).await
     }
 
     /// Like [`Self::settled`], and asserts what it came to.
-    pub async fn expect(&self, session: &Session, turn: Turn, status: Status) -> Row {
+    pub async fn expect(&self, session: &Session, turn: Turn, status: State) -> Row {
         let row = self.settled(session, turn).await;
-        assert_eq!(row.record.status, status, "turn {turn}: {row:#?}");
+        assert_eq!(row.record.state, status, "turn {turn}: {row:#?}");
         row
     }
 

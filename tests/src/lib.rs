@@ -6,7 +6,7 @@
 //! ```text
 //! let dsh = Dsh::borrow(json!({ "autoRounds": 1 })).await;
 //! let session = dsh.play([Reply::stall(), Reply::done()]).await;
-//! dsh.guard().expect(&session, 2, Status::Closed).await;
+//! dsh.guard().expect(&session, 2, State::Closed).await;
 //! assert_eq!(session.resumes().await.len(), 1);
 //! ```
 

@@ -1,8 +1,6 @@
 //! What the guard knows of whole jobs, and of the time before it was installed.
 
-use engine::config::Topic;
 use engine::job::{Job, Totals};
-use engine::record::RecordView;
 use engine::text::Lang;
 use serde::{Deserialize, Serialize};
 
@@ -56,17 +54,4 @@ pub struct PastStalls {
     pub routes: Vec<String>,
     /// The stalls that these had.
     pub covered: u32,
-}
-
-/// An event that `notifyOn` chose.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Told {
-    /// No other event has it, also after a restart.
-    pub id: String,
-    pub topic: Topic,
-    /// `None` for a failing judge.
-    pub record: Option<Box<RecordView>>,
-    /// The judge's error.
-    pub detail: String,
-    pub cwd: String,
 }

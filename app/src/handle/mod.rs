@@ -43,8 +43,8 @@ mod guard {
         async fn job_records(&self, job: ListedJob) -> Answer<Vec<engine::record::Record>>;
         /// Scans the home's session logs of the last 30 days.
         async fn past_stalls(&self) -> Answer<PastStalls>;
-        /// The latest events that `notifyOn` chose, oldest first.
-        fn told(&self) -> Vec<Told>;
+        /// The latest that `notifyOn` chose, oldest first, each with an id that no other has.
+        fn notifications(&self) -> Vec<(String, engine::notification::Notification)>;
 
         /// Continue. Returns once the host has confirmed the resume.
         async fn resume(&self, id: RowId) -> Answer<()>;
@@ -67,7 +67,7 @@ mod guard {
         /// Without a `secret`, it signs with the saved one.
         async fn test_webhook(&self, url: String, secret: Option<String>) -> Answer<()>;
         /// What `doctor` finds in this profile's files.
-        async fn doctor(&self, lang: engine::text::Lang) -> Answer<Vec<Finding>>;
+        async fn doctor(&self, lang: engine::text::Lang) -> Answer<Vec<Diagnosis>>;
 
         /// The balanced sample that "Measure this judge" runs. Each item is one call to a model judge.
         async fn measure_plan(&self) -> Answer<Vec<Label>>;

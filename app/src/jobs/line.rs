@@ -1,5 +1,6 @@
 //! One job, and the timeline that it opens into.
 
+use futures::TryFutureExt;
 use leptos::prelude::*;
 
 use super::board::{Entry, JobLine, Place, Story};
@@ -32,7 +33,7 @@ pub fn Line(line: Memo<JobLine>, place: Memo<Place>) -> AnyView {
         part("reason", |line| &line.why),
     ];
 
-    let task = Task::new(resume);
+    let task = Task::new(|id| resume(id).map_ok(move |()| id));
     let handles = Memo::new(move |_| story.get().map(|story| (story.session, story.waiting)));
     let buttons = move || {
         let (session, waiting) = handles.get()?;
@@ -41,7 +42,8 @@ pub fn Line(line: Memo<JobLine>, place: Memo<Place>) -> AnyView {
             view! { <Button label=tr!(jobs.open_session) on_click=move || panel.host.open_session(session.clone()) /> }
         });
         let resume = waiting.map(|id| {
-            view! { <Button look=Look::Primary label=tr!(row.resume) disabled=task.pending() on_click=move || task.run(id) /> }
+            let disabled = Signal::derive(move || task.pending().get() || task.value() == Some(id));
+            view! { <Button look=Look::Primary label=tr!(row.resume) disabled on_click=move || task.run(id) /> }
         });
         Some(view! { <div class="actions">{open} {resume} <Failure error=task.error() /></div> }.into_any())
     };

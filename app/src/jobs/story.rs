@@ -3,7 +3,7 @@
 use engine::Millis;
 use engine::incident::{Attempt, Effect, Incident, Remedy};
 use engine::job::{Activity, Outcome, Span, spans};
-use engine::record::{Record, Sender, Status};
+use engine::record::{Record, Sender, State};
 use engine::text::duration;
 
 use super::board::{Entry, Story};
@@ -16,7 +16,7 @@ const MAX_EVENTS: usize = 120;
 
 /// Without what can be done about the job.
 pub fn story(ListedJob { profile, job, .. }: &ListedJob, is_own: bool, records: &[Record], now: Millis) -> Story {
-    let incidents: Vec<_> = records.iter().flat_map(|record| record.known_incidents().into_owned()).collect();
+    let incidents: Vec<_> = records.iter().flat_map(|record| record.incidents.clone()).collect();
     let mut marks: Vec<_> = records.iter().flat_map(marks_of_turn).collect();
     let (start, end) = (job.started_at, marks.iter().map(|mark| mark.at).fold(job.end(now), Millis::max));
     let percent = |length: Millis| length.max(0) as f64 * 100.0 / (end - start).max(1) as f64;
@@ -58,11 +58,11 @@ pub fn story(ListedJob { profile, job, .. }: &ListedJob, is_own: bool, records: 
 }
 
 fn marks_of_turn(record: &Record) -> Vec<Entry> {
-    let incidents = record.known_incidents();
+    let incidents = &record.incidents;
     let mut marks: Vec<_> = incidents.iter().flat_map(marks).collect();
     let last_attempt = incidents.last().and_then(|incident| incident.attempts.last());
-    if let (Status::Resumed { by: Sender::User }, Some(mark), Some(attempt)) =
-        (record.status(), marks.last_mut(), last_attempt)
+    if let (State::Resumed { by: Sender::User }, Some(mark), Some(attempt)) =
+        (&record.state, marks.last_mut(), last_attempt)
     {
         mark.text = wording::facts(&[tr!(status.resumed_user), attempt.effect.words(lang())]);
     }

@@ -16,7 +16,7 @@ use crate::words::tr;
 pub fn FirstRun() -> AnyView {
     let panel = Panel::get();
     let state = panel.overview_part(|overview| {
-        let is_step = |notice: &&Notice| matches!(notice, Notice::WatchesNothing | Notice::JudgeMissing { .. });
+        let is_step = |notice: &&Notice| matches!(notice, Notice::WatchesNothing | Notice::JudgeMissing { .. } | Notice::BuiltinStandsIn { .. });
         (
             overview.notices.iter().filter(is_step).cloned().collect::<Vec<_>>(),
             overview.enabled && !overview.auto_continue,
@@ -48,11 +48,13 @@ fn Step(notice: Notice) -> AnyView {
     let task = Task::new(|()| use_builtin_judge());
     let offer = (notice == Notice::WatchesNothing).then(PastStallsOffer);
     let (text, builtin, class, label) = match notice {
-        Notice::JudgeMissing { route } => {
+        Notice::JudgeMissing { ref route } | Notice::BuiltinStandsIn { ref route } => {
+            let is_missing = matches!(notice, Notice::JudgeMissing { .. });
+            let text = if is_missing { tr!(setup.judge_missing, route) } else { tr!(setup.builtin_stands_in, route) };
             let builtin = view! {
                 <Button look=Look::Primary label=tr!(setup.use_builtin) disabled=task.pending() on_click=move || task.run(()) />
             };
-            (tr!(setup.judge_missing, route), Some(builtin), "button", tr!(setup.choose_judge))
+            (text, Some(builtin), "button", tr!(setup.choose_judge))
         }
         _ => (tr!(setup.watches_nothing).to_owned(), None, "button primary", tr!(setup.choose_models)),
     };

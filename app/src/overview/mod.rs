@@ -63,13 +63,13 @@ fn notices(overview: &Overview) -> Vec<(bool, String)> {
 /// What the set-up lacks is shown with the means to mend it, by [`FirstRun`].
 fn word(notice: &Notice) -> Option<(bool, String)> {
     Some(match notice {
-        Notice::WatchesNothing | Notice::JudgeMissing { .. } => return None,
+        Notice::WatchesNothing | Notice::JudgeMissing { .. } | Notice::BuiltinStandsIn { .. } => return None,
         Notice::BadConfig(problem) => (true, tr!(notice.bad_config, problem = wording::problem(problem))),
         Notice::ConfigWarning(problem) => (false, wording::problem(problem)),
         Notice::SettingsUnreadable { path, detail } => {
             (true, tr!(notice.settings_unreadable, path, detail = wording::fault(detail)))
         }
-        Notice::JudgeFailing { detail } => (true, tr!(notice.judge_failing, detail = wording::fault(detail))),
+        Notice::JudgeFailing(failure) => (true, tr!(notice.judge_failing, detail = failure.words(crate::words::lang()))),
         Notice::WebhookFailing { detail } => (false, tr!(notice.webhook_failing, detail = wording::fault(detail))),
         Notice::StoreFailing { detail } => (true, tr!(notice.store_failing, detail = wording::fault(detail))),
         Notice::StoreSetAside { path } => (false, tr!(notice.store_set_aside, path)),

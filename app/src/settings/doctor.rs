@@ -4,13 +4,13 @@ use engine::text::Lang;
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 
-use crate::handle::{Finding, PanelError};
+use crate::handle::{Diagnosis, PanelError};
 use crate::task::{Run, Task};
 use crate::ui::{Badge, Failure, Tone};
 use crate::words::{lang, tr};
 
 #[server(endpoint = "doctor", input = Json)]
-async fn run_doctor(lang: Lang) -> Result<Vec<Finding>, PanelError> {
+async fn run_doctor(lang: Lang) -> Result<Vec<Diagnosis>, PanelError> {
     crate::api::guard()?.doctor(lang).await
 }
 
@@ -29,7 +29,7 @@ pub fn Doctor() -> AnyView {
     .into_any()
 }
 
-fn line(Finding { is_error, message, fix }: Finding) -> AnyView {
+fn line(Diagnosis { is_error, message, fix }: Diagnosis) -> AnyView {
     let (tone, label) = match fix {
         None => (Tone::Good, tr!(doctor.ok)),
         Some(_) if is_error => (Tone::Bad, tr!(doctor.error)),

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 
-use super::notification::Notification;
+use super::notification::Toast;
 use super::row::Command::{self, *};
 use super::status::{Countdown, headline, standing};
 use crate::handle::{PanelError, Row, RowId};
@@ -18,7 +18,7 @@ struct Bars {
     /// The guard's clock, which countdowns are measured against.
     now: Millis,
     items: Vec<Bar>,
-    notifications: Vec<Notification>,
+    notifications: Vec<Toast>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -40,7 +40,7 @@ async fn get_bars(lang: String) -> Result<Bars, PanelError> {
     let guard = crate::api::guard()?;
     let (rows, now) = (guard.attention().await?, guard.now());
     Language::provide(locale_of(&lang));
-    let notifications = guard.told().into_iter().map(|told| Notification::of(told, &guard.profile())).collect();
+    let notifications = guard.notifications().into_iter().map(|told| Toast::of(told, &guard.profile())).collect();
     Ok(Bars { now, items: rows.iter().filter_map(bar).collect(), notifications })
 }
 
@@ -62,7 +62,7 @@ fn bar(row: &Row) -> Option<Bar> {
     let waits = record.is_waiting();
     // A bar has room for one way to say no.
     let is_shown = |command: &Command| command.is_offered(row, false) && (waits || *command != Dismiss);
-    let state = if record.open && !waits { standing.label } else { "" };
+    let state = if record.state.is_open() && !waits { standing.label } else { "" };
     let message = record.error.as_ref().filter(|_| waits).map_or("", |error| &error.message);
     Some(Bar {
         id: row.id,

@@ -45,16 +45,6 @@ async fn get_listing(filter: Filter, acted: Vec<RowId>, shown: Vec<RowId>) -> Re
     Ok(Listing { filter, rows: [pinned, rows].concat(), left, unreadable, older })
 }
 
-#[server(endpoint = "verdicts", input = Json)]
-async fn get_verdicts(query: crate::handle::Query) -> Result<crate::handle::Page, PanelError> {
-    crate::api::guard()?.verdicts(query).await
-}
-
-#[server(endpoint = "attention", input = Json)]
-async fn get_attention() -> Result<Vec<Row>, PanelError> {
-    crate::api::guard()?.attention().await
-}
-
 #[derive(Clone, Copy)]
 pub struct List {
     pub listing: Memo<Listing>,

@@ -1,40 +1,32 @@
-//! An event that `notifyOn` chose, worded for the browser. `attention.js` raises it.
+//! A notification, worded for the browser. `attention.js` raises it.
 
 use engine::config::Topic;
 use engine::ending::SessionId;
-use engine::job::Outcome;
+use engine::notification::Notification;
 use serde::{Deserialize, Serialize};
 
-use super::status::{headline, standing};
-use crate::handle::Told;
 use crate::wording;
 use crate::words::{lang, tr};
 
 #[derive(Serialize, Deserialize)]
-pub struct Notification {
+pub struct Toast {
     id: String,
     session: Option<SessionId>,
     title: String,
     body: String,
 }
 
-impl Notification {
-    pub fn of(Told { id, topic, record, detail, cwd }: Told, profile: &str) -> Self {
-        let what = match (topic, record.as_deref()) {
-            (_, None) => tr!(notice.judge_failing, detail = wording::fault(&detail)),
-            (Topic::NeedsYou, Some(record)) => wording::facts(&[Outcome::NeedsYou.words(lang()), &record.excerpt]),
-            (Topic::Finished, Some(record)) => wording::facts(&[Outcome::Finished.words(lang()), &record.excerpt]),
-            (_, Some(record)) => wording::facts(&[
-                &headline(record),
-                &standing(record).map(|standing| standing.detail).unwrap_or_default(),
-            ]),
-        };
-        let title = record.as_ref().map(|record| wording::title(&record.title)).unwrap_or_default();
+impl Toast {
+    pub fn of((id, told): (String, Notification), profile: &str) -> Self {
+        let is_of_job = told.topic != Topic::JudgeFailing;
+        let said = if matches!(told.topic, Topic::NeedsYou | Topic::Finished) { &told.excerpt } else { &told.detail };
+        let what = wording::facts(&[told.headline(lang()), said, told.hold.map_or("", |hold| hold.why(lang()))]);
+        let title = if is_of_job { wording::title(&told.title) } else { String::new() };
         Self {
             id,
-            session: record.map(|record| record.session),
             title: wording::facts(&[tr!(app.name), &title]),
-            body: format!("{}\n{what}", wording::facts(&[profile, &cwd])),
+            body: format!("{}\n{what}", wording::facts(&[profile, &told.cwd])),
+            session: is_of_job.then_some(told.session),
         }
     }
 }

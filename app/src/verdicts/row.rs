@@ -1,7 +1,8 @@
 //! One turn: what was found, what the guard did, and what the user can do.
 
 use engine::ending::SessionId;
-use engine::record::{RecordView, Status, Verdict};
+use engine::record::{Click, Record, State, Verdict};
+use futures::TryFutureExt;
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
@@ -67,13 +68,13 @@ impl Command {
     /// `sends` is whether the settings let the guard act by itself, which is all that a pause stops. A session can have a
     /// mode of its own, which shows in what the guard is doing.
     pub fn is_offered(self, row: &Row, sends: bool) -> bool {
-        let sends = sends || row.record.can_cancel() || row.record.fallback.is_some();
+        let sends = sends || row.record.allows(Click::Cancel) || row.record.fallback.is_some();
         match self {
             Self::Pause => !row.session_paused && sends && !row.record.moved_on,
             Self::Unpause => row.session_paused,
-            Self::Dismiss => row.record.can_dismiss(),
-            Self::Cancel => row.record.can_cancel(),
-            Self::Resume => row.record.can_continue(),
+            Self::Dismiss => row.record.allows(Click::Dismiss),
+            Self::Cancel => row.record.allows(Click::Cancel),
+            Self::Resume => row.record.allows(Click::Continue),
         }
     }
 }
@@ -81,7 +82,7 @@ impl Command {
 #[component]
 pub fn VerdictRow(row: Memo<Row>, list: List) -> AnyView {
     let (id, session) = row.with_untracked(|row| (row.id, row.record.session.clone()));
-    let task = Task::new(move |command: Command| command.run(id, session.clone()));
+    let task = Task::new(move |command: Command| command.run(id, session.clone()).map_ok(move |()| command));
     // A row that has changed says for itself where it stands.
     after_change(row, (move || task.forget()).into());
     let run = move |command| {
@@ -101,7 +102,9 @@ pub fn VerdictRow(row: Memo<Row>, list: List) -> AnyView {
                 Command::Resume if row.read().record.is_waiting() => Look::Primary,
                 _ => Look::Plain,
             };
-            view! { <Button look label=command.label() disabled=task.pending() on_click=move || run(command) /> }
+            // The answer can come before the row has changed, and a double click must not ask twice.
+            let disabled = Signal::derive(move || task.pending().get() || task.value() == Some(command));
+            view! { <Button look label=command.label() disabled on_click=move || run(command) /> }
         };
         let places: [&[Command]; 4] =
             [&[Command::Pause, Command::Unpause], &[Command::Dismiss], &[Command::Cancel], &[Command::Resume]];
@@ -113,9 +116,9 @@ pub fn VerdictRow(row: Memo<Row>, list: List) -> AnyView {
         let record = row.get().record;
         view! {
             <Heading record=record.clone() />
-            <Finding record=record.clone() />
+            <Ruling record=record.clone() />
             <Incidents incidents=record.incidents.clone() />
-            <Outcome record />
+            <Status record />
         }
     };
     view! {
@@ -144,12 +147,12 @@ fn element_id(id: RowId) -> String {
 }
 
 #[component]
-fn Heading(record: RecordView) -> AnyView {
+fn Heading(record: Record) -> AnyView {
     let Panel { clock, host, .. } = Panel::get();
-    let (tone, label) = match (record.verdict, record.status) {
+    let (tone, label) = match (record.verdict(), &record.state) {
         (Some(verdict), _) => wording::verdict(verdict),
-        (None, _) if record.open => (Tone::Info, tr!(verdict.open)),
-        (None, Status::Judging) => (Tone::Info, tr!(verdict.judging)),
+        (None, _) if record.state.is_open() => (Tone::Info, tr!(verdict.open)),
+        (None, State::Judging(_)) => (Tone::Info, tr!(verdict.judging)),
         (None, _) => (Tone::Idle, tr!(verdict.unchecked)),
     };
     let (title, session, at) = (wording::title(&record.title), record.session, record.at);
@@ -168,19 +171,19 @@ fn Heading(record: RecordView) -> AnyView {
 }
 
 #[component]
-fn Finding(record: RecordView) -> AnyView {
-    let has_rounds = record.verdict == Some(Verdict::Continue) || record.rounds_used > 0;
+fn Ruling(record: Record) -> AnyView {
+    let has_rounds = record.verdict() == Some(Verdict::Continue) || record.rounds_used > 0;
     let rounds = has_rounds.then(|| tr!(row.rounds, used = record.rounds_used, allowed = record.rounds_allowed));
     let facts = wording::facts(&[
         &record.route,
-        record.basis.map_or("", wording::basis),
-        &record.cost.map(wording::cost).unwrap_or_default(),
+        record.ruling.as_ref().map_or("", |ruling| wording::source(&ruling.source)),
+        &record.cost().map(wording::cost).unwrap_or_default(),
         &rounds.unwrap_or_default(),
     ]);
     let reason = record
         .error
         .as_ref()
-        .map_or_else(|| wording::reason(record.verdict, &record.reason), |error| error.message.clone());
+        .map_or_else(|| wording::reason(record.verdict(), &record.reason), |error| error.message.clone());
     let why = [("symptom", headline(&record)), ("reason", reason)].into_iter().filter(|(_, text)| !text.is_empty());
     let excerpt = Some(record.excerpt.trim().to_owned()).filter(|text| !text.is_empty());
     view! {
@@ -194,7 +197,7 @@ fn Finding(record: RecordView) -> AnyView {
 }
 
 #[component]
-fn Outcome(record: RecordView) -> AnyView {
+fn Status(record: Record) -> AnyView {
     let clock = Panel::get().clock;
     let counting = move |Countdown { due, is_retry }| {
         let seconds = clock.seconds_until(due);
@@ -206,7 +209,7 @@ fn Outcome(record: RecordView) -> AnyView {
     });
     // After a resume, moving on is the point.
     let has_moved_on =
-        (record.moved_on || record.status == Status::Superseded) && !matches!(record.status, Status::Resumed { .. });
+        (record.moved_on || record.state == State::Superseded) && !matches!(record.state, State::Resumed { .. });
     let moved_on = has_moved_on.then(|| view! { <span class="moved-on hint">{tr!(status.moved_on)}</span> });
     view! { <div class="status">{standing} {moved_on}</div> }.into_any()
 }

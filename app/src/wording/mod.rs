@@ -4,7 +4,7 @@ mod fault;
 
 use engine::config::{Cause, Field, Problem};
 use engine::provider_error;
-use engine::record::{Basis, Cost, Symptom, Verdict, Veto};
+use engine::record::{Cost, Source, Symptom, Verdict, Veto};
 
 pub use fault::{fault, fault_in_chinese};
 
@@ -57,12 +57,12 @@ pub fn verdict(verdict: Verdict) -> (Tone, &'static str) {
     }
 }
 
-pub fn basis(basis: Basis) -> &'static str {
-    match basis {
-        Basis::Rule => tr!(basis.rule),
-        Basis::Model => tr!(basis.model),
-        Basis::Builtin => tr!(basis.builtin),
-        Basis::Screened => tr!(basis.screened),
+pub fn source(source: &Source) -> &'static str {
+    match source {
+        Source::Rule => tr!(basis.rule),
+        Source::Model { .. } => tr!(basis.model),
+        Source::Builtin { .. } => tr!(basis.builtin),
+        Source::Screened { .. } => tr!(basis.screened),
     }
 }
 

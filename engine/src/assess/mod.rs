@@ -111,7 +111,7 @@ fn conclude(ending: &Ending, error: Option<&ProviderError>, hold: Option<Hold>, 
 }
 
 fn veto(ending: &Ending) -> Option<Veto> {
-    let Ending { reason, state, closing, .. } = ending;
+    let (Ending { reason, closing, .. }, state) = (ending, &ending.state);
     let completed = *reason == EndReason::Completed;
     [
         (*reason == EndReason::Aborted || state.stopped, Veto::Stopped),
@@ -127,7 +127,7 @@ fn veto(ending: &Ending) -> Option<Veto> {
 }
 
 fn hold(ending: &Ending) -> Option<Hold> {
-    let Ending { reason, state, closing, .. } = ending;
+    let (Ending { reason, closing, .. }, state) = (ending, &ending.state);
     // Reasoning that went in circles and then came to an answer did no harm.
     let circles = repetition::is_runaway(&closing.text)
         || (*reason == EndReason::MaxTokens || closing.text.is_empty()) && repetition::is_runaway(&closing.reasoning);

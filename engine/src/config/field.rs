@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Cause, Mode};
+use super::Cause;
 
 /// Values as someone wrote them, valid or not. In JSON, an object keyed by field name.
 pub type Values = BTreeMap<Field, Value>;
@@ -99,15 +99,6 @@ fields! {
 }
 
 impl Field {
-    /// What the field holds in `mode` unless the user sets it.
-    pub fn default_in(self, mode: Mode) -> Value {
-        match (mode, self, self.shape()) {
-            (Mode::Overnight, Self::OutageMinutes, _) => json!(120),
-            (Mode::Overnight, Self::ResumeOn | Self::NotifyOn, Shape::SomeOf(all)) => json!(all),
-            _ => self.default_value(),
-        }
-    }
-
     /// The one spelling of a written value: letter case, stray spaces and quotes make no difference.
     /// `null`, which is how YAML reads a key with nothing after it, gives the default.
     pub fn clean(self, written: &Value) -> Result<Value, Cause> {

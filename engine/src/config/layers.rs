@@ -107,18 +107,13 @@ pub struct Edit {
 pub struct Edits(pub BTreeMap<Field, Edit>);
 
 impl Edits {
-    /// These edits with a draft laid over them. A draft of every field is the present settings sent back, so there
-    /// only the differences count: a default that follows the mode must not become a choice.
+    /// These edits with a draft, which holds only the fields that it changes, laid over them.
     pub fn with_draft(&self, row: &Layer, draft: &Values) -> Self {
         let present = Resolved::new(row, self).values;
         let mode = Mode::of(if draft.contains_key(&Field::Mode) { draft } else { &present });
-        let is_whole = draft.len() == present.len();
         let mut edits = self.still_valid(row);
         for (&field, written) in draft {
             let value = if written.is_null() { field.default_in(mode) } else { field.clean_or_keep(written) };
-            if is_whole && value == present[&field] {
-                continue;
-            }
             if value == row.get_in(field, mode) {
                 edits.0.remove(&field);
             } else {

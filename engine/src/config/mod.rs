@@ -1,7 +1,9 @@
 //! The configuration: its fields, how a written value is read, and how defaults, the row and panel edits combine.
 
 mod field;
+mod form;
 mod layers;
+mod mode;
 mod problem;
 #[cfg(test)]
 mod tests;
@@ -9,7 +11,9 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 pub use field::{Field, Shape, Values};
+pub use form::Settings;
 pub use layers::{Edit, Edits, Layer, Resolved, Source};
+pub use mode::{Capabilities, Mode};
 pub use problem::{Cause, Problem};
 
 use crate::record::Kind;
@@ -23,23 +27,6 @@ pub const BUILTIN_PROVIDER: &str = "builtin";
 pub enum WatchMode {
     Exact,
     Regex,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Mode {
-    #[default]
-    Suggest,
-    AutoContinue,
-    Overnight,
-}
-
-impl Mode {
-    /// The mode that `values` name, or the default where they name none that is valid.
-    pub fn of(values: &Values) -> Self {
-        let clean = values.get(&Field::Mode).and_then(|written| Field::Mode.clean(written).ok());
-        clean.and_then(|word| Self::deserialize(word).ok()).unwrap_or_default()
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -141,6 +128,19 @@ impl Config {
         let mut values = self.chosen.clone();
         values.insert(Field::Mode, serde_json::json!(mode));
         Reader { values: &values, problems: Vec::new() }.config()
+    }
+
+    pub fn can(&self) -> Capabilities {
+        self.mode.capabilities()
+    }
+
+    pub fn outage_millis(&self) -> crate::Millis {
+        crate::Millis::from(self.outage_minutes) * 60_000
+    }
+
+    /// Nobody has chosen a judge, so the built-in one stands in where the host lacks the default.
+    pub fn has_default_judge(&self) -> bool {
+        self.judge == Self::default().judge
     }
 
     pub fn is_judge(&self, route: &str) -> bool {

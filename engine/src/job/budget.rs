@@ -1,9 +1,10 @@
 //! What a job has used of its rounds, routes and time. This is stored, so names here are a format.
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::Millis;
-use crate::ending::{Ending, Turn};
+use crate::ending::{Standing, Turn};
 use crate::record::{Hold, Sender};
 
 /// Progress renews the remedies that cost no round. A model that makes a little between any two troubles ends here.
@@ -27,8 +28,6 @@ pub struct Budget {
     pub given_up: Option<Hold>,
     pub(super) outage_since: Option<Millis>,
     pub(super) outage_tries: u32,
-    /// See [`crate::ending::JobSoFar::progress`].
-    progress: u32,
     /// There has been progress since the last resume.
     pub(super) has_progressed: bool,
     stretches: u32,
@@ -36,6 +35,17 @@ pub struct Budget {
     step: (Turn, u32),
     tokens: u64,
     tokens_at_first_remedy: Option<u64>,
+}
+
+/// A job's requests go to `route`, and the next job's to `home`, which the user chose.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Detour {
+    pub request_seq: i64,
+    pub home: String,
+    pub route: String,
+    /// All that have stood in. Any other route is the user's pick.
+    pub fallbacks: Vec<String>,
 }
 
 /// One route's part of a budget.
@@ -68,22 +78,17 @@ impl Budget {
         Self { request_seq, ..Self::default() }
     }
 
-    /// Learns how the job stands, and says whether it has made progress. Only another human message brings a new budget.
-    pub fn observe(&mut self, seen: &Ending) -> bool {
-        if self.request_seq != seen.request_seq() {
-            *self = Self::new(seen.request_seq());
-        }
+    /// Learns how the job stands.
+    pub fn observe(&mut self, seen: &Standing, has_progressed: bool, tokens: u64) {
         self.follow(&seen.route);
-        self.tokens = self.tokens.max(seen.job.tokens);
+        self.tokens = self.tokens.max(tokens);
         if std::mem::replace(&mut self.step, (seen.turn, seen.steps)) != self.step {
             self.lanes_mut().for_each(|lane| lane.silences = 0);
         }
-        let is_progress = seen.job.progress() > self.progress;
-        if is_progress {
-            (self.progress, self.has_progressed) = (seen.job.progress(), true);
+        if has_progressed {
+            self.has_progressed = true;
             self.begin_stretch();
         }
-        is_progress
     }
 
     /// The job is on this route. One that is none of the fallbacks is the user's pick, and wins.
@@ -133,10 +138,6 @@ impl Budget {
             || !self.fallbacks.is_empty()
     }
 
-    pub fn progress(&self) -> u32 {
-        self.progress
-    }
-
     /// The rounds that count against `autoRounds` on the present route.
     pub fn rounds(&self) -> u32 {
         self.lane().rounds.saturating_sub(self.lane().given_back)
@@ -147,8 +148,11 @@ impl Budget {
         &self.lane().route
     }
 
-    pub fn home(&self) -> &str {
-        &self.home.route
+    /// What the host must know once the job has left the user's route, also to return to it.
+    pub fn detour(&self) -> Option<Detour> {
+        let (home, route) = (self.home.route.clone(), self.route().to_owned());
+        let fallbacks: Vec<_> = self.fallbacks().map(str::to_owned).collect();
+        (!fallbacks.is_empty()).then_some(Detour { request_seq: self.request_seq, home, route, fallbacks })
     }
 
     pub fn fallback(&self) -> Option<&str> {

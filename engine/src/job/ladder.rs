@@ -1,9 +1,11 @@
 //! Which remedy a trouble gets: the first that is left. Every remedy uses something up, so the ladder always ends.
 
+use serde::{Deserialize, Serialize};
+
 use super::Budget;
 use super::budget::Lane;
 use crate::Millis;
-use crate::config::{Config, Mode};
+use crate::config::Config;
 use crate::incident::{Remedy, Trouble};
 use crate::provider_error::{Class, ProviderError};
 use crate::record::{Hold, Sender, Symptom};
@@ -15,7 +17,7 @@ const LONGEST_BACK_OFF: Millis = 300_000;
 
 /// Where and when a trouble is met.
 #[derive(Clone, Copy, Debug)]
-pub struct Where<'a> {
+pub struct Situation<'a> {
     pub config: &'a Config,
     /// The turn is still open, so a remedy needs no resume.
     pub in_turn: bool,
@@ -26,7 +28,9 @@ pub struct Where<'a> {
     pub seed: u32,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// What the guard is about to do. It is stored, so that a restart carries on from it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Plan {
     /// In the order in which they are carried out.
     pub remedies: Vec<Remedy>,
@@ -37,16 +41,26 @@ pub struct Plan {
     pub needs_mending: bool,
 }
 
+impl Plan {
+    pub fn new(remedies: &[Remedy], due: Millis, by: Sender) -> Self {
+        Self { remedies: remedies.into(), due, by, needs_mending: false }
+    }
+
+    pub fn has(&self, remedy: &Remedy) -> bool {
+        self.remedies.contains(remedy)
+    }
+}
+
 impl Budget {
     /// Takes the next remedy out of the budget, or says why there is none.
-    pub fn climb(&mut self, trouble: &Trouble, at: Where) -> Result<Plan, Hold> {
+    pub fn climb(&mut self, trouble: &Trouble, at: Situation) -> Result<Plan, Hold> {
         let limit = u64::from(at.config.token_limit);
-        if at.config.mode == Mode::Overnight && limit > 0 && self.tokens_after_guard() >= limit {
+        if at.config.can().earn_rounds && limit > 0 && self.tokens_after_guard() >= limit {
             return Err(Hold::TokenLimit);
         }
         self.given_up.map_or(Ok(()), Err)?;
         let (before, on) = (self.route().to_owned(), self.on);
-        let plan = Plan { remedies: Vec::new(), due: at.now, by: Sender::Auto, needs_mending: false };
+        let plan = Plan::new(&[], at.now, Sender::Auto);
         let mut climb = Climb { budget: self, at, plan };
         let result = climb.meet(trouble).and_then(|()| climb.pay_for_resume());
         let mut plan = climb.plan;
@@ -71,15 +85,11 @@ impl Budget {
 
 struct Climb<'a> {
     budget: &'a mut Budget,
-    at: Where<'a>,
+    at: Situation<'a>,
     plan: Plan,
 }
 
 impl Climb<'_> {
-    fn is_overnight(&self) -> bool {
-        self.at.config.mode == Mode::Overnight
-    }
-
     fn meet(&mut self, trouble: &Trouble) -> Result<(), Hold> {
         let lane = self.budget.lane_mut();
         match trouble {
@@ -109,8 +119,9 @@ impl Climb<'_> {
     }
 
     fn error(&mut self, error: &ProviderError) -> Result<(), Hold> {
-        let lasting = if self.is_overnight() { Hold::NoRouteLeft } else { Hold::CannotSucceed };
-        let renews_in_time = error.renews_at.map_or(self.is_overnight(), |at| at <= self.outage_end());
+        let can = self.at.config.can();
+        let lasting = if can.reroute { Hold::NoRouteLeft } else { Hold::CannotSucceed };
+        let renews_in_time = error.renews_at.map_or(can.outlast, |at| at <= self.outage_end());
         match error.cause.class() {
             Class::Transient => self.outage(error.renews_at),
             Class::Renews if renews_in_time && self.at.config.outage_minutes > 0 => self.outage(error.renews_at),
@@ -118,7 +129,7 @@ impl Climb<'_> {
                 self.plan.needs_mending = true;
                 self.leave_route(lasting)
             }
-            Class::ContextFull if self.is_overnight() && !self.budget.lane().since_progress.compaction => {
+            Class::ContextFull if can.compact && !self.budget.lane().since_progress.compaction => {
                 self.budget.lane_mut().since_progress.compaction = true;
                 self.plan.remedies.push(Remedy::Compact);
                 Ok(())
@@ -130,7 +141,7 @@ impl Climb<'_> {
     }
 
     fn outage_end(&self) -> Millis {
-        self.budget.outage_since.unwrap_or(self.at.now) + Millis::from(self.at.config.outage_minutes) * 60_000
+        self.budget.outage_since.unwrap_or(self.at.now) + self.at.config.outage_millis()
     }
 
     /// A route that has not failed yet is taken at once. After that, all take turns, with growing pauses.
@@ -174,7 +185,7 @@ impl Climb<'_> {
         if self.at.in_turn || self.plan.by == Sender::Outage {
             return Ok(());
         }
-        if std::mem::take(&mut self.budget.has_progressed) && self.is_overnight() && config.auto_rounds > 0 {
+        if std::mem::take(&mut self.budget.has_progressed) && config.can().earn_rounds && config.auto_rounds > 0 {
             let left = config.progress_rounds.saturating_sub(self.budget.lanes().map(|lane| lane.given_back).sum());
             // This resume's round, and those of the resumes that led up to the progress.
             self.budget.lane_mut().given_back += left.min(self.budget.rounds() + 1);
@@ -188,10 +199,10 @@ impl Climb<'_> {
         Ok(())
     }
 
-    /// The routes that are not ruled out, in turn from the one after the present. Only overnight mode has any.
+    /// The routes that are not ruled out, in turn from the one after the present.
     fn other_routes(&self) -> Vec<Lane> {
         let (budget, config) = (&*self.budget, self.at.config);
-        let is_home = |route: &&String| route.eq_ignore_ascii_case(budget.home());
+        let is_home = |route: &&String| route.eq_ignore_ascii_case(&budget.home.route);
         let lane = |route: &String| {
             let known = budget.lanes().find(|lane| lane.route == *route).cloned();
             known.unwrap_or_else(|| Lane { route: route.clone(), ..Lane::default() })
@@ -200,7 +211,7 @@ impl Climb<'_> {
         let mut all: Vec<_> = std::iter::once(budget.home.clone()).chain(fallbacks).collect();
         let present = all.iter().position(|lane| lane.route == budget.route()).unwrap_or(0);
         all.rotate_left(present);
-        all.retain(|lane| self.is_overnight() && !lane.is_dropped && lane.route != budget.route());
+        all.retain(|lane| config.can().reroute && !lane.is_dropped && lane.route != budget.route());
         all
     }
 }
@@ -209,5 +220,5 @@ impl Climb<'_> {
 /// together do not return to the provider together.
 pub fn back_off(tries: u32, seed: u32) -> Millis {
     let full = (FIRST_BACK_OFF << tries.min(16)).min(LONGEST_BACK_OFF);
-    full - Millis::from(seed) % (full / 2)
+    full - Millis::from(seed.rotate_left(tries)) % (full / 2)
 }

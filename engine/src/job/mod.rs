@@ -8,15 +8,15 @@ mod totals;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::budget::Budget;
-pub use self::ladder::{Plan, Where, back_off};
+pub use self::budget::{Budget, Detour};
+pub use self::ladder::{Plan, Situation, back_off};
 pub use self::standing::SharedCause;
 pub use self::timeline::{Activity, Span, spans};
 pub use self::totals::{Totals, rounded};
 use crate::Millis;
 use crate::ending::{SessionId, Turn};
 use crate::provider_error::Cause;
-use crate::record::{Family, Hold, Record, Status, Verdict, Veto};
+use crate::record::{Hold, Record, State, Verdict, Veto};
 use crate::text::Lang;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,26 +40,17 @@ pub enum Outcome {
 impl Outcome {
     /// Where a job stands if this is its latest record.
     pub fn of(record: &Record) -> Self {
-        match record.status() {
-            Status::Held(Hold::JudgeFailed) => Self::Unknown,
-            Status::Held(hold) if matches!(hold.family(), Family::CannotSucceed | Family::GaveUp) => Self::GaveUp,
-            Status::Held(_) | Status::LeftAlone(Veto::OpenPrompt) => Self::NeedsYou,
-            Status::Closed => match record.finding().filter(|finding| finding.verdict == Verdict::Finished) {
-                Some(finding) if finding.awaits_user => Self::NeedsYou,
-                Some(_) => Self::Finished,
-                None => Self::Unknown,
-            },
-            Status::LeftAlone(Veto::OnPurpose) => Self::Finished,
-            Status::LeftAlone(Veto::Stopped) | Status::Dismissed => Self::Stopped,
-            Status::LeftAlone(Veto::Editor | Veto::UnknownEnd) | Status::Superseded => Self::Unknown,
-            Status::LeftAlone(Veto::Queued | Veto::Goal)
-            | Status::Running
-            | Status::Retrying { .. }
-            | Status::Judging
-            | Status::Deferred
-            | Status::Scheduled { .. }
-            | Status::Sending { .. }
-            | Status::Resumed { .. } => Self::Running,
+        use State::*;
+        match record.state {
+            Held(hold) | Stuck { hold, .. } => hold.outcome(),
+            Closed if record.awaits_user() => Self::NeedsYou,
+            Closed if record.verdict() == Some(Verdict::Finished) => Self::Finished,
+            LeftAlone(Veto::OpenPrompt) => Self::NeedsYou,
+            LeftAlone(Veto::OnPurpose) => Self::Finished,
+            LeftAlone(Veto::Stopped) | Dismissed => Self::Stopped,
+            LeftAlone(Veto::Editor | Veto::UnknownEnd) | Closed | Superseded => Self::Unknown,
+            LeftAlone(Veto::Queued | Veto::Goal) | Running | Retrying { .. } | Closing(_) => Self::Running,
+            Deferred | Judging(_) | Scheduled(_) | Sending { .. } | Resumed { .. } => Self::Running,
         }
     }
 
@@ -68,13 +59,13 @@ impl Outcome {
         matches!(self, Self::Running | Self::NeedsYou | Self::GaveUp)
     }
 
-    /// Of a headless run in overnight mode. `None` leaves the host's own.
+    /// Of a headless run that ends now. `None` leaves the host's own.
     pub fn exit_status(self) -> Option<u8> {
         match self {
+            Self::Finished => None,
             Self::NeedsYou => Some(3),
             Self::GaveUp => Some(4),
-            Self::Unknown => Some(5),
-            Self::Running | Self::Finished | Self::Stopped | Self::Replaced => None,
+            Self::Unknown | Self::Running | Self::Stopped | Self::Replaced => Some(5),
         }
     }
 }
@@ -120,9 +111,9 @@ impl Job {
             self.updated_at = now;
         }
         self.outcome = Outcome::of(record);
-        self.hold = if let Status::Held(hold) = record.status() { Some(hold) } else { None };
+        self.hold = record.state.hold();
         self.cause = record.error.as_ref().map(|error| error.cause).filter(|_| self.hold.is_some());
-        self.caution = record.facts.caution().filter(|caution| self.hold.is_some_and(|hold| hold != *caution));
+        self.caution = record.grounds.caution().filter(|caution| self.hold.is_some_and(|hold| hold != *caution));
         self.detail = match self.outcome {
             Outcome::NeedsYou if self.cause.is_none() => record.excerpt.clone(),
             Outcome::Unknown => record.reason.clone(),

@@ -3,7 +3,7 @@
 use super::{Job, Outcome};
 use crate::Millis;
 use crate::provider_error::{Cause, Class};
-use crate::record::{Facts, Family, Hold, RecordView, Status, Symptom, Verdict};
+use crate::record::{Grounds, Family, Hold, Record, State, Symptom, Verdict};
 use crate::text::Lang;
 
 impl Job {
@@ -46,7 +46,7 @@ pub enum SharedCause {
     Hold(Hold),
 }
 
-impl Facts {
+impl Grounds {
     /// A reason of safety not to go on, whichever reason is given.
     pub(super) fn caution(&self) -> Option<Hold> {
         let holds = [self.hold, self.hold_but_for_error, self.irreversible.then_some(Hold::Irreversible)];
@@ -54,17 +54,16 @@ impl Facts {
     }
 }
 
-impl RecordView {
+impl Record {
     /// `None` unless it waits, and wherever the user should look at the session before it goes on.
     pub fn shared_cause(&self) -> Option<SharedCause> {
-        let (Status::Held(hold), Some(Verdict::Continue), false) = (self.status, self.verdict, self.moved_on) else {
+        let (&State::Held(hold), Some(Verdict::Continue), false) = (&self.state, self.verdict(), self.moved_on) else {
             return None;
         };
         let cause = self.error.as_ref().map(|error| error.cause);
         let needs_a_look = hold.family() == Family::Safety
-            || self.facts.caution().is_some()
-            // A row of format 1 has no incidents, and its error may hide anything.
-            || self.facts.hold.is_some() && self.incidents.is_empty()
+            || self.grounds.caution().is_some()
+            || self.grounds.hold.is_some() && self.grounds.is_incomplete
             || self.symptom == Symptom::Partial
             || matches!(hold, Hold::Cancelled | Hold::Unconfirmed | Hold::StateChanged)
             || cause.is_some_and(|cause| matches!(cause.class(), Class::Refused | Class::Unknown));
@@ -76,8 +75,8 @@ impl RecordView {
 mod tests {
     use super::*;
     use crate::config::{Config, Field, Values};
-    use crate::ending::{Closing, EndReason, Ending, HostState};
-    use crate::session::{Context, Event, Session};
+    use crate::ending::{Closing, EndReason, Ending, HostState, Standing};
+    use crate::session::{Context, HostEvent, Session};
 
     fn shared_cause(mode: &str, error: Option<&str>, text: &str, state: HostState) -> Option<SharedCause> {
         let values = Values::from([
@@ -87,13 +86,13 @@ mod tests {
         ]);
         let reason = error.map(|message| EndReason::Error { code: "HTTP".into(), message: message.into() });
         let (reason, closing) = (reason.unwrap_or_default(), Closing { text: text.into(), ..Closing::default() });
-        let ending =
-            Ending { turn: 1, steps: 1, route: "relay/fast".into(), reason, closing, state, ..Ending::default() };
+        let standing = Standing { turn: 1, steps: 1, route: "relay/fast".into(), state, ..Standing::default() };
+        let ending = Ending { standing, reason, closing, ..Ending::default() };
         let (mut session, config) = (Session::default(), Config::read(&values).unwrap());
         let context = Context { config: Some(&config), all_paused: false, now: 0 };
-        session.handle(&Event::TurnEnded(Box::new(ending)), context).unwrap();
+        session.handle(&HostEvent::TurnEnded(Box::new(ending)).into(), context).unwrap();
         assert!(session.records[0].is_waiting(), "{mode} {error:?} {text}");
-        session.records[0].view().shared_cause()
+        session.records[0].shared_cause()
     }
 
     #[test]

@@ -1,11 +1,8 @@
 //! How a job's time was spent. Whatever no span covers is work on the user's own route.
 
-use std::borrow::Cow;
-
 use super::Job;
 use crate::Millis;
 use crate::incident::{Attempt, Effect, Incident, Remedy, Trouble};
-use crate::record::{Record, Status, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span {
@@ -62,21 +59,6 @@ pub fn spans(job: &Job, incidents: &[Incident], end: Millis) -> Vec<Span> {
     spans.sort_by_key(|span| span.activity);
     spans.dedup();
     spans
-}
-
-impl Record {
-    /// Format 1 of the store kept no incidents, but a stall's record tells of one.
-    pub fn known_incidents(&self) -> Cow<'_, [Incident]> {
-        if !self.incidents.is_empty() || self.verdict() != Some(Verdict::Continue) {
-            return Cow::Borrowed(&self.incidents);
-        }
-        let effect = self.recovered.map_or(Effect::Open, |did| if did { Effect::Recovered } else { Effect::NoHelp });
-        let resume = Attempt { at: self.at, remedy: Remedy::Resume, effect };
-        let attempts = matches!(self.status(), Status::Resumed { .. }).then_some(resume).into_iter().collect();
-        let error = self.error.clone().map(|error| Trouble::Error { error });
-        let trouble = error.unwrap_or(Trouble::Stall { symptom: self.symptom });
-        vec![Incident { at: self.at, route: self.route.clone(), trouble, attempts }].into()
-    }
 }
 
 #[cfg(test)]

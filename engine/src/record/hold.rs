@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::job::Outcome;
+
 /// Why a stall waits for the user.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -81,9 +83,13 @@ impl Hold {
         }
     }
 
-    /// Whether the guard tried, and has stopped trying until the next human message.
-    pub fn is_giving_up(self) -> bool {
-        self.family() == Family::GaveUp
+    /// How a job stands that waits for this reason. The list, the Jobs view and notifications all ask here.
+    pub fn outcome(self) -> Outcome {
+        match self.family() {
+            _ if self == Self::JudgeFailed => Outcome::Unknown,
+            Family::CannotSucceed | Family::GaveUp => Outcome::GaveUp,
+            Family::Settings | Family::Safety | Family::LostTrack => Outcome::NeedsYou,
+        }
     }
 }
 

@@ -1,40 +1,40 @@
 //! What the guard found for one turn, and what it did about it. This is stored, so names here are a format.
 
 mod hold;
-mod stage;
+mod ruling;
+mod state;
 mod symptom;
-mod view;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::hold::{Family, Hold, Veto};
-pub use self::stage::{Basis, Cost, Course, Finding, Live, Sender, Source, Stage, Verdict};
+pub use self::ruling::{Cost, Ruling, Source, Verdict};
+pub use self::state::{Click, JudgeTries, Sender, State};
 pub use self::symptom::{Kind, Symptom};
-pub use self::view::{RecordView, Status};
 use crate::Millis;
 use crate::ending::{SessionId, Turn};
 use crate::incident::Incident;
 use crate::provider_error::ProviderError;
 use crate::text::Lang;
 
-/// What is kept of an ending in order to resume it later.
+/// What is kept of an ending in order to decide on its resume, and to word it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub struct Facts {
+pub struct Grounds {
     pub lang: Lang,
     /// Holds the ending if it is a stall, whatever the configuration says.
     pub hold: Option<Hold>,
-    /// What would hold it even if its error were cured. Format 1 of the store did not keep this.
+    /// What would hold it even if its error were cured.
     pub hold_but_for_error: Option<Hold>,
+    /// It was stored without that.
+    pub is_incomplete: bool,
     pub irreversible: bool,
-    /// The built-in judge sees a stall, which is suggested should the model judge fail.
-    pub suspected: bool,
+    /// The built-in judge's ruling and reason, for a model judge that fails or does not say whether the agent asks.
+    pub standby: Option<(Ruling, String)>,
     /// Equal for two endings that say the same.
     pub fingerprint: u32,
     /// See [`crate::ending::HostState::token`].
     pub state_token: String,
-    /// The built-in judge sees the agent ask, for a model judge that does not say.
-    pub asks: bool,
     /// A resume brought no tool call, and this same ending again.
     pub is_repeat: bool,
     /// Open todos, for a resume that names what remains.
@@ -63,8 +63,10 @@ pub struct Record {
     /// The judge's reason, why it failed, or the provider's error. Empty where the symptom says it all.
     pub reason: String,
     pub error: Option<ProviderError>,
-    pub stage: Stage,
-    /// Oldest first.
+    pub state: State,
+    /// `None` until there is one, and where the user or a restart came first.
+    pub ruling: Option<Ruling>,
+    /// The timeline, oldest first. It is written and shown, and nothing decides by it.
     pub incidents: Vec<Incident>,
     /// The session has opened a later turn, or is gone.
     pub moved_on: bool,
@@ -73,52 +75,28 @@ pub struct Record {
     pub rounds_allowed: u32,
     /// After a stall was resumed: whether progress or a finish followed.
     pub recovered: Option<bool>,
-    pub facts: Facts,
+    pub grounds: Grounds,
 }
 
 impl Record {
-    pub fn status(&self) -> Status {
-        match &self.stage {
-            Stage::Open(Live::Running | Live::Closing(_)) => Status::Running,
-            Stage::Open(Live::Stuck { hold, .. }) => Status::Held(*hold),
-            Stage::Open(Live::Retrying { due, .. }) => Status::Retrying { due: *due },
-            Stage::LeftAlone(veto) => Status::LeftAlone(*veto),
-            Stage::Deferred => Status::Deferred,
-            Stage::Judging { .. } => Status::Judging,
-            Stage::Ended { course, .. } => match *course {
-                Course::Closed => Status::Closed,
-                Course::Scheduled { by, due } => Status::Scheduled { by, due },
-                Course::Sending { by } => Status::Sending { by },
-                Course::Resumed { by } => Status::Resumed { by },
-                Course::Held(hold) => Status::Held(hold),
-                Course::Dismissed => Status::Dismissed,
-                Course::Superseded => Status::Superseded,
-            },
-        }
-    }
-
-    pub fn finding(&self) -> Option<&Finding> {
-        if let Stage::Ended { finding, .. } = &self.stage { finding.as_ref() } else { None }
-    }
-
     pub fn verdict(&self) -> Option<Verdict> {
-        self.finding().map(|finding| finding.verdict)
+        self.ruling.as_ref().map(|ruling| ruling.verdict)
     }
 
     pub fn cost(&self) -> Option<Cost> {
-        if let Source::Model { cost } = self.finding()?.source { Some(cost) } else { None }
+        if let Source::Model { cost } = self.ruling.as_ref()?.source { Some(cost) } else { None }
     }
 
-    pub fn is_open(&self) -> bool {
-        matches!(self.stage, Stage::Open(_))
+    pub fn awaits_user(&self) -> bool {
+        self.ruling.as_ref().is_some_and(|ruling| ruling.awaits_user)
     }
 
+    /// Counts as 待你继续, and raises the chat bar.
     pub fn is_waiting(&self) -> bool {
-        self.status().is_waiting() && !self.moved_on
+        self.state.hold().is_some() && !self.moved_on
     }
 
-    /// Takes the ended turn on another course. What was found of it stays.
-    pub fn steer(&mut self, course: Course) {
-        self.stage = Stage::Ended { finding: self.finding().cloned(), course };
+    pub fn allows(&self, click: Click) -> bool {
+        self.state.allows(click) && !self.moved_on
     }
 }

@@ -1,22 +1,12 @@
 //! `/guard` in the chat: how this session's job stands, and a mode for this session alone.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Context, Session};
+use super::{Choice, Context, Session};
 use crate::config::Mode;
-use crate::ending::Ending;
+use crate::ending::Standing;
 use crate::text::{Lang, head};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Choice {
-    Off,
-    /// Also watches the session's route, unless that is the judge.
-    Mode(Mode),
-}
-
 impl Session {
-    pub(super) fn command(&mut self, seen: &Ending, typed: &str, context: Context) -> Result<String, String> {
+    pub(super) fn command(&mut self, seen: &Standing, typed: &str, context: Context) -> Result<String, String> {
         // A session with no message yet has no language.
         let langs = if seen.requests.is_empty() { vec![Lang::Zh, Lang::En] } else { vec![seen.lang()] };
         let in_each =
@@ -40,7 +30,7 @@ impl Session {
         Ok(reply)
     }
 
-    fn mode_in_words(&self, seen: &Ending, context: Context, lang: Lang) -> String {
+    fn mode_in_words(&self, seen: &Standing, context: Context, lang: Lang) -> String {
         let say = |zh: &str, en: &str| lang.pick(zh, en).to_owned();
         let Some(config) = context.config.filter(|config| config.enabled) else {
             return say(

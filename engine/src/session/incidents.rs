@@ -3,36 +3,45 @@
 use std::mem::discriminant;
 
 use super::intake::opened;
-use super::{Action, Case, News, Session};
-use crate::config::Config;
+use super::{Action, HostAction, LatestTurn, Session};
+use crate::config::{Config, Topic};
 use crate::incident::{Attempt, Effect, Incident, Remedy, Trouble};
-use crate::job::{Plan, Where};
-use crate::record::{Hold, Record, Status, Verdict};
+use crate::job::{Plan, Situation};
+use crate::record::{Hold, Record, State, Verdict};
 use crate::text::stable_hash;
 
 /// A long outage leaves its beginning and its end in the record.
 const INCIDENTS_KEPT: usize = 60;
 const ATTEMPTS_KEPT: usize = 60;
 
-impl Case<'_> {
+impl LatestTurn<'_> {
     /// Takes the next remedy out of the budget, and records it.
     pub(super) fn climb(&mut self, trouble: &Trouble, config: &Config) -> Result<Plan, Hold> {
-        let (in_turn, is_repeat) = (self.record.is_open(), self.record.facts.is_repeat);
-        let at = Where { config, in_turn, is_repeat, now: self.context.now, seed: self.seed() };
+        let (in_turn, is_repeat) = (self.record.state.is_open(), self.record.grounds.is_repeat);
+        let at = Situation { config, in_turn, is_repeat, now: self.context.now, seed: self.seed() };
         let budget = &mut self.ledger.budget;
-        let known_fallbacks = budget.fallbacks().count();
+        let (known_fallbacks, troubled_route) = (budget.fallbacks().count(), budget.route().to_owned());
         let plan = budget.climb(trouble, at)?;
         let is_news = plan.needs_mending || budget.fallbacks().count() > known_fallbacks;
         (self.record.rounds_used, self.record.fallback) = (budget.rounds(), budget.fallback().map(str::to_owned));
         self.note_remedies(&plan.remedies);
         if is_news {
-            self.notify(News::Fallback);
+            let mut told = self.notification(Topic::Fallback);
+            (told.detail, told.fallback) = (trouble.words(told.lang), Some(self.ledger.budget.route().to_owned()));
+            (told.route, told.hold, told.kind) = (troubled_route, None, None);
+            self.actions.push(Action::Notify(told));
         }
         Ok(plan)
     }
 
-    /// Says whether this is a new incident, and not one that goes on.
-    pub(super) fn note_trouble(&mut self, trouble: &Trouble) -> bool {
+    pub(super) fn notify_of(&mut self, topic: Topic, trouble: &Trouble) {
+        let mut told = self.notification(topic);
+        told.detail = trouble.words(told.lang);
+        self.actions.push(Action::Notify(told));
+    }
+
+    /// Begins an incident, unless the latest goes on.
+    pub(super) fn note_trouble(&mut self, trouble: &Trouble) {
         close_attempts(self.record, Effect::NoHelp);
         let (incidents, route) = (&mut self.record.incidents, self.ledger.budget.route());
         let goes_on = |incident: &Incident| {
@@ -40,17 +49,16 @@ impl Case<'_> {
             incident.route == route && is_alike(&incident.trouble, trouble) && !is_over
         };
         if incidents.last().is_some_and(goes_on) {
-            return false;
+            return;
         }
         let incident =
             Incident { at: self.context.now, route: route.to_owned(), trouble: trouble.clone(), attempts: Vec::new() };
         push_bounded(incidents, incident, INCIDENTS_KEPT);
-        true
     }
 
     /// Records what the guard does by itself against the latest incident, and says so.
     pub(super) fn note_remedies(&mut self, remedies: &[Remedy]) {
-        let (now, lang) = (self.context.now, self.record.facts.lang);
+        let (now, lang) = (self.context.now, self.record.grounds.lang);
         self.note_attempts(remedies);
         if let Some(job) = &mut self.job {
             job.remedies += 1;
@@ -58,7 +66,7 @@ impl Case<'_> {
         if let Some(Incident { route, trouble, .. }) = self.record.incidents.last() {
             let next: Vec<_> = remedies.iter().map(|remedy| remedy.words(now, lang)).collect();
             let (colon, comma) = lang.pick(("：", "，"), (": ", ", "));
-            self.actions.push(Action::Say(format!("{route}{colon}{} → {}", trouble.words(lang), next.join(comma))));
+            self.tell_host(HostAction::Say { text: format!("{route}{colon}{} → {}", trouble.words(lang), next.join(comma)) });
         }
     }
 
@@ -74,21 +82,8 @@ impl Case<'_> {
         close_attempts(self.record, Effect::NotApplied);
     }
 
-    pub(super) fn is_planned(&self, remedy: &Remedy) -> bool {
-        let attempts = self.record.incidents.last().map_or(&[][..], |incident| &incident.attempts);
-        attempts.iter().any(|attempt| attempt.effect == Effect::Open && attempt.remedy == *remedy)
-    }
-
-    /// The host is told the route once the job has left the user's own.
-    pub(super) fn route_to_order(&self) -> Option<String> {
-        let budget = &self.ledger.budget;
-        budget.fallbacks().next().map(|_| budget.route().to_owned())
-    }
-
     pub(super) fn seed(&self) -> u32 {
-        let record = &*self.record;
-        let tries = record.incidents.last().map_or(0, |incident| incident.attempts.len() as u8);
-        stable_hash(record.session.0.bytes().chain(record.turn.to_le_bytes()).chain([tries]))
+        stable_hash(self.record.session.0.bytes().chain(self.record.turn.to_le_bytes()))
     }
 }
 
@@ -124,7 +119,7 @@ impl Session {
 
 /// Continue on a turn that was finished recovers nothing.
 fn settle_resume(record: &mut Record, has_helped: bool) {
-    let is_resumed = matches!(record.status(), Status::Resumed { .. });
+    let is_resumed = matches!(record.state, State::Resumed { .. });
     if is_resumed && record.recovered.is_none() && record.verdict() != Some(Verdict::Finished) {
         record.recovered = Some(has_helped);
         close_attempts(record, if has_helped { Effect::Recovered } else { Effect::NoHelp });

@@ -3,10 +3,10 @@
 use super::{Action, Context, Session};
 use crate::Millis;
 use crate::assess::{Ask, Assessment, Conclusion, assess};
-use crate::config::{Config, Mode};
-use crate::ending::{EndReason, Ending};
+use crate::config::Config;
+use crate::ending::{EndReason, Ending, Standing};
 use crate::provider_error::Class;
-use crate::record::{Course, Facts, Hold, Kind, Live, Record, Stage, Status, Symptom};
+use crate::record::{Grounds, Hold, JudgeTries, Kind, Record, State, Symptom};
 use crate::text::{GAP, head, stable_hash, tail};
 
 const EXCERPT_BYTES: usize = 400;
@@ -14,17 +14,17 @@ const TODOS_NAMED: usize = 8;
 
 impl Session {
     pub(super) fn look_again(&mut self, ending: &Ending, context: Context, actions: &mut Vec<Action>) {
-        if self.record(ending.turn).is_some_and(|record| record.stage == Stage::Deferred) {
+        if self.record(ending.turn).is_some_and(|record| record.state == State::Deferred) {
             self.take_in(ending, None, context, actions);
         }
     }
 
     /// `hold` applies unless the ending itself brings one.
     pub(super) fn take_in(&mut self, ending: &Ending, hold: Option<Hold>, context: Context, actions: &mut Vec<Action>) {
-        match self.record(ending.turn).map(|record| &record.stage) {
+        match self.record(ending.turn).map(|record| &record.state) {
             // The host shuts down during a wait, which its successor takes up.
-            Some(Stage::Open(Live::Retrying { .. })) if is_shutdown(ending) => {}
-            Some(Stage::Open(_) | Stage::Deferred) => self.assess(ending, hold, context, actions),
+            Some(State::Retrying { .. }) if is_shutdown(ending) => {}
+            Some(state) if state.is_open() || *state == State::Deferred => self.assess(ending, hold, context, actions),
             _ if self.ledger.last_recorded >= Some(ending.turn) => {}
             _ => self.assess(ending, hold, context, actions),
         }
@@ -34,20 +34,24 @@ impl Session {
     pub(super) fn assess(&mut self, ending: &Ending, hold: Option<Hold>, context: Context, actions: &mut Vec<Action>) {
         self.close_earlier(ending);
         let has_record = self.record(ending.turn).is_some();
-        let config = self.follow_job(ending, context).filter(|config| has_record || is_long_enough(ending, config));
+        let config = self.follow_job(ending, context, actions).map(|(config, _)| config).filter(|config| has_record || is_long_enough(ending, config));
         let Some(config) = config else { return self.pass_over(ending, context, actions) };
 
         let earlier = self.records.pop_if(|record| record.turn == ending.turn);
         let assessment = assess(ending, Ask::of(config), context.now);
         let mut record = self.new_record(ending, config, context.now);
         describe(&mut record, ending, &assessment);
-        record.facts.is_repeat = self.is_repeat(&record, ending);
-        record.facts.hold = hold_in(config.mode, &assessment).or(hold);
+        record.grounds.is_repeat = self.is_repeat(&record, ending);
+        record.grounds.hold = hold_in(config, &assessment).or(hold);
+        let mut tries = JudgeTries::default();
         if let Some(earlier) = earlier {
-            if let Stage::Open(Live::Closing(hold)) = earlier.stage {
-                record.facts.hold = Some(hold);
+            if let State::Judging(so_far) = earlier.state {
+                tries = so_far;
             }
-            record.at = if earlier.is_open() { record.at } else { earlier.at };
+            if let State::Closing(hold) = earlier.state {
+                record.grounds.hold = Some(hold);
+            }
+            record.at = if earlier.state.is_open() { record.at } else { earlier.at };
             record.incidents = earlier.incidents;
         }
 
@@ -60,16 +64,14 @@ impl Session {
         }
         self.ledger.last_recorded = Some(ending.turn);
         self.records.push(record);
-        if let Some(mut case) = self.latest(context, actions) {
-            case.follow(ending, config, assessment.conclusion);
-        }
+        self.on_turn(ending.turn, context, actions, |latest| latest.follow(ending, config, assessment.conclusion, tries));
     }
 
     fn close_earlier(&mut self, ending: &Ending) {
         self.move_past(ending.turn);
         for record in self.records.iter_mut().filter(|record| record.turn < ending.turn) {
-            if let Status::Sending { .. } = record.status() {
-                record.steer(Course::Held(Hold::Unconfirmed));
+            if let State::Sending { .. } = record.state {
+                record.state = State::Held(Hold::Unconfirmed);
             }
         }
     }
@@ -77,12 +79,12 @@ impl Session {
     /// An ending that is not checked closes what its turn has opened.
     fn pass_over(&mut self, ending: &Ending, context: Context, actions: &mut Vec<Action>) {
         if let Some(record) = self.records.last_mut().filter(|record| record.turn == ending.turn) {
-            record.steer(Course::Superseded);
+            record.state = State::Superseded;
         }
         self.lose_sight_of_job(ending.request_seq(), context, actions);
     }
 
-    pub(super) fn new_record(&self, seen: &Ending, config: &Config, now: Millis) -> Record {
+    pub(super) fn new_record(&self, seen: &Standing, config: &Config, now: Millis) -> Record {
         Record {
             session: seen.session.clone(),
             turn: seen.turn,
@@ -95,13 +97,14 @@ impl Session {
             symptom: Symptom::Unfinished,
             reason: String::new(),
             error: None,
-            stage: Stage::Open(Live::Running),
+            state: State::Running,
+            ruling: None,
             incidents: Vec::new(),
             moved_on: false,
             rounds_used: self.ledger.budget.rounds(),
             rounds_allowed: config.auto_rounds,
             recovered: None,
-            facts: Facts { lang: seen.lang(), ..Facts::default() },
+            grounds: Grounds { lang: seen.lang(), ..Grounds::default() },
         }
     }
 
@@ -109,7 +112,7 @@ impl Session {
         let repeats = |earlier: &Record| {
             opened(earlier, record)
                 && earlier.route == record.route
-                && earlier.facts.fingerprint == record.facts.fingerprint
+                && earlier.grounds.fingerprint == record.grounds.fingerprint
         };
         // An error or a crash says nothing of the model.
         let is_models = !matches!(record.symptom.kind(), Kind::Error | Kind::Crash);
@@ -119,7 +122,7 @@ impl Session {
 
 /// Whether a resume of `earlier` opened the turn of `later`.
 pub(super) fn opened(earlier: &Record, later: &Record) -> bool {
-    matches!(earlier.status(), Status::Resumed { .. }) && earlier.turn + 1 == later.turn && earlier.job == later.job
+    matches!(earlier.state, State::Resumed { .. }) && earlier.turn + 1 == later.turn && earlier.job == later.job
 }
 
 /// The host has stopped the turn, and the user has not.
@@ -132,10 +135,10 @@ fn is_long_enough(ending: &Ending, config: &Config) -> bool {
     ending.steps <= 1 || ending.steps >= config.min_turn_steps
 }
 
-/// Overnight mode has remedies for a lasting error, but none for a refusal.
-fn hold_in(mode: Mode, assessment: &Assessment) -> Option<Hold> {
+/// Another route may cure a lasting error, but a refusal is never taken to one.
+fn hold_in(config: &Config, assessment: &Assessment) -> Option<Hold> {
     match assessment.error.as_ref().map(|error| error.cause.class()) {
-        Some(Class::Account | Class::ContextFull) if mode == Mode::Overnight => assessment.hold_but_for_error,
+        Some(Class::Account | Class::ContextFull) if config.can().reroute => assessment.hold_but_for_error,
         _ => assessment.hold,
     }
 }
@@ -151,13 +154,14 @@ fn describe(record: &mut Record, ending: &Ending, assessment: &Assessment) {
     if let (EndReason::Error { code, .. }, Some(error)) = (&ending.reason, &record.error) {
         record.reason = format!("{code}: {}", head(&error.message, EXCERPT_BYTES));
     }
-    let facts = &mut record.facts;
-    facts.hold_but_for_error = assessment.hold_but_for_error;
-    facts.irreversible = assessment.irreversible;
-    facts.fingerprint = fingerprint(&ending.closing.text, record.symptom.kind());
-    facts.state_token.clone_from(&ending.state.token);
-    facts.stranded = ending.state.stranded;
-    facts.remaining = ending.todos.iter().take(TODOS_NAMED).map(|todo| head(todo, 120).to_owned()).collect();
+    let grounds = &mut record.grounds;
+    grounds.lang = ending.lang();
+    grounds.hold_but_for_error = assessment.hold_but_for_error;
+    grounds.irreversible = assessment.irreversible;
+    grounds.fingerprint = fingerprint(&ending.closing.text, record.symptom.kind());
+    grounds.state_token.clone_from(&ending.state.token);
+    grounds.stranded = ending.state.stranded;
+    grounds.remaining = ending.todos.iter().take(TODOS_NAMED).map(|todo| head(todo, 120).to_owned()).collect();
 }
 
 fn excerpt(text: &str) -> String {

@@ -1,32 +1,43 @@
 //! Keeping a job's line in step with its turns, and telling how it has ended.
 
-use super::{Action, Context, Farewell, News, Session};
-use crate::config::{Config, Mode};
-use crate::ending::{Ending, Turn};
+use super::{Action, Context, Exit, HostAction, Session};
+use crate::config::{Config, Topic};
+use crate::ending::{Standing, Turn};
+use crate::evidence::{Evidence, Learnt};
 use crate::job::{Budget, Job, Outcome};
-use crate::record::{Record, Status};
+use crate::notification::Notification;
+use crate::record::{Record, State};
 use crate::text::head;
 
 const REQUEST_BYTES: usize = 200;
 
 impl Session {
-    /// Learns how the job stands. Gives the configuration if the guard looks after it.
-    pub(super) fn follow_job<'a>(&mut self, seen: &Ending, context: Context<'a>) -> Option<&'a Config> {
-        let request_seq = seen.request_seq();
-        if self.ledger.budget.request_seq != request_seq {
+    /// Learns how the job stands. If the guard looks after it, gives the configuration and what its calls have shown.
+    pub(super) fn follow_job<'a>(
+        &mut self,
+        seen: &Standing,
+        context: Context<'a>,
+        actions: &mut Vec<Action>,
+    ) -> Option<(&'a Config, Learnt)> {
+        let (request_seq, ledger) = (seen.request_seq(), &mut self.ledger);
+        let is_watched = |config: &&Config| !seen.state.subagent && ledger.watches(config, request_seq, &seen.route);
+        let config = context.config.filter(is_watched);
+        if ledger.budget.request_seq != request_seq {
             self.jobs.iter_mut().for_each(|job| job.close(Outcome::Replaced));
-            if self.ledger.budget.is_in_use() {
-                self.ledger.budget = Budget::new(request_seq);
+            // A session that is not watched stays out of the store.
+            if config.is_some() || ledger.budget.is_in_use() {
+                (ledger.budget, ledger.evidence) = (Budget::new(request_seq), Evidence::default());
             }
         }
-        let is_watched =
-            |config: &&Config| !seen.state.subagent && self.ledger.watches(config, request_seq, &seen.route);
-        let config = context.config.filter(is_watched)?;
-        if self.ledger.budget.observe(seen) {
+        let config = config?;
+        let (learnt, tokens) = (ledger.evidence.add(seen), ledger.evidence.tokens());
+        ledger.budget.observe(seen, learnt.has_progressed, tokens);
+        if learnt.has_progressed {
             self.credit_progress(seen.turn);
         }
 
         let job = self.jobs.pop_if(|job| job.request_seq == request_seq);
+        let is_news = job.as_ref().is_none_or(|job| job.turn != seen.turn);
         let started_at = if seen.job.started_at > 0 { seen.job.started_at } else { context.now };
         let mut job =
             job.unwrap_or_else(|| Job { session: seen.session.clone(), request_seq, started_at, ..Job::default() });
@@ -34,7 +45,7 @@ impl Session {
         let first_paragraph = seen.request().trim().lines().take_while(|line| !line.trim().is_empty());
         job.request = head(&first_paragraph.collect::<Vec<_>>().join(" "), REQUEST_BYTES).to_owned();
         // Not the budget's count, which Continue starts afresh.
-        let used = seen.job.tokens.saturating_sub(job.tokens);
+        let used = tokens.saturating_sub(job.tokens);
         job.tokens += used;
         job.tokens_after_guard += if job.remedies > 0 { used } else { 0 };
         (job.turn, job.updated_at) = (seen.turn, context.now);
@@ -43,51 +54,51 @@ impl Session {
             Some(record) => job.follow(record, context.now),
             None => (job.outcome, job.hold, job.cause) = (Outcome::Running, None, None),
         }
+        actions.extend(exit(&job, self.record(seen.turn), context).filter(|_| is_news));
         self.jobs.push(job);
-        Some(config)
+        Some((config, learnt))
     }
 
     /// The latest record has changed from `before`.
     pub(super) fn update_job(&mut self, before: Option<&Record>, context: Context, actions: &mut Vec<Action>) {
-        let Some(mut case) = self.latest(context, actions) else { return };
-        let record = &*case.record;
-        let is_last_word = !record.moved_on || matches!(record.status(), Status::Resumed { .. });
-        let is_news = before.is_none_or(|before| (before.turn, before.status()) != (record.turn, record.status()));
-        let Some(job) = case.job.as_mut().filter(|job| is_last_word && is_news && job.turn <= record.turn) else {
+        let Some(mut latest) = self.latest(context, actions) else { return };
+        let record = &*latest.record;
+        let is_last_word = !record.moved_on || matches!(record.state, State::Resumed { .. });
+        let is_news = before.is_none_or(|before| (before.turn, &before.state) != (record.turn, &record.state));
+        let Some(job) = latest.job.as_mut().filter(|job| is_last_word && is_news && job.turn <= record.turn) else {
             return;
         };
         job.follow(record, context.now);
-        let farewell = (!record.is_open()).then(|| farewell(job, Some(record))).flatten();
+        latest.actions.extend(exit(job, Some(record), context));
         match job.outcome {
-            Outcome::NeedsYou if job.hold.is_none() => case.notify(News::NeedsYou),
-            Outcome::Finished if job.remedies > 0 => case.notify(News::Finished),
+            Outcome::NeedsYou if job.hold.is_none() => latest.notify(Topic::NeedsYou),
+            Outcome::Finished if job.remedies > 0 => latest.notify(Topic::Finished),
             _ => {}
         }
-        conclude(farewell, context, actions);
     }
 
     /// An open prompt is no trouble, so the turn gets no record for it.
     pub(super) fn prompting(
         &mut self,
-        seen: &Ending,
+        seen: &Standing,
         question: Option<&str>,
         context: Context,
         actions: &mut Vec<Action>,
     ) {
-        let config = self.follow_open_turn(seen, context).filter(|_| !seen.state.editor);
-        let Some((config, question)) = config.zip(question) else { return };
+        let config = self.follow_open_turn(seen, context, actions).filter(|_| !seen.state.editor);
+        let Some(((config, _), question)) = config.zip(question) else { return };
         let record = Record { excerpt: question.to_owned(), ..self.new_record(seen, config, context.now) };
         if let Some(job) = self.jobs.last_mut() {
             (job.outcome, job.detail) = (Outcome::NeedsYou, question.to_owned());
         }
-        actions.push(Action::Notify { news: News::NeedsYou, record: Box::new(record.view()), cwd: seen.cwd.clone() });
+        actions.push(Action::Notify(Box::new(Notification::new(Topic::NeedsYou, &record, &seen.cwd))));
     }
 
     /// The job's latest ending is not checked.
     pub(super) fn lose_sight_of_job(&mut self, request_seq: i64, context: Context, actions: &mut Vec<Action>) {
         if let Some(job) = self.jobs.last_mut().filter(|job| job.request_seq == request_seq && job.outcome.is_open()) {
             job.close(Outcome::Unknown);
-            conclude(farewell(job, None), context, actions);
+            actions.extend(exit(job, None, context));
         }
     }
 
@@ -98,14 +109,12 @@ impl Session {
     }
 }
 
-fn conclude(farewell: Option<Farewell>, context: Context, actions: &mut Vec<Action>) {
-    let is_overnight = context.config.is_some_and(|config| config.mode == Mode::Overnight);
-    actions.extend(farewell.filter(|_| is_overnight).map(Action::Conclude));
-}
-
-fn farewell(job: &Job, record: Option<&Record>) -> Option<Farewell> {
+/// How a headless run ends if the job stays as it is.
+fn exit(job: &Job, record: Option<&Record>, context: Context) -> Option<Action> {
     let (status, lang) = (job.outcome.exit_status(), job.lang);
-    let words = lang.pick(("接着做：", "继续"), ("To pick it up: ", "continue"));
-    let pick_up = status.map(|_| (words.0.to_owned(), words.1.to_owned()));
-    (job.outcome != Outcome::Running).then(|| Farewell { status, text: job.words(record), pick_up })
+    let (lead, message) = lang.pick(("接着做：", "继续"), ("To pick it up: ", "continue"));
+    let unfinished = lang.pick("结果未知。任务还没结束，运行就结束了。", "Not known. The run ended before the job did.");
+    let text = if job.outcome == Outcome::Running { unfinished.to_owned() } else { job.words(record) };
+    let pick_up = status.map(|_| (lead.to_owned(), message.to_owned()));
+    context.can().set_exit.then(|| HostAction::Exit(Exit { status, text, pick_up }).into())
 }

@@ -2,30 +2,25 @@
 //! started again, unless they chose that: for crashes with `resumeOn`, and for everything with overnight mode.
 
 use super::intake::is_shutdown;
-use super::{Action, Context, Inquiry, Session};
-use crate::config::Mode;
+use super::{Action, Context, HostAction, Inquiry, LatestTurn, Session};
 use crate::ending::{EndReason, Ending};
-use crate::job::Outcome;
-use crate::record::{Course, Hold, Live, Sender, Stage, Status};
+use crate::job::{Outcome, Plan};
+use crate::record::{Hold, Sender, State};
 
 impl Session {
     pub(super) fn restarted(&mut self, inquiry: Inquiry, context: Context, actions: &mut Vec<Action>) {
-        let is_pending = |case: &super::Case| case.record.turn == inquiry.turn && !case.record.is_open();
-        let Some(mut case) = self.latest(context, actions).filter(is_pending) else {
-            return actions.push(Action::Inspect(inquiry));
+        use State::*;
+        let (inspect, recovers) = (HostAction::Inspect { inquiry }, context.can().recover);
+        let Some(mut latest) = self.latest(context, actions).filter(|latest| latest.record.turn == inquiry.turn) else {
+            return actions.push(inspect.into());
         };
-        match case.record.status() {
-            Status::Scheduled { due, .. } if case.is_overnight() => {
-                actions.push(Action::Wake { turn: inquiry.turn, at: due })
-            }
-            Status::Judging if case.is_overnight() => actions.push(Action::Inspect(inquiry)),
-            // Only the log can tell whether it was sent.
-            Status::Sending { .. } if case.is_overnight() && !case.record.moved_on => {
-                actions.push(Action::Inspect(inquiry))
-            }
-            status if status.is_pending() => case.hold(Hold::Restarted),
-            Status::Deferred => actions.push(Action::Inspect(inquiry)),
-            _ => {}
+        match &latest.record.state {
+            Running | Stuck { .. } | Retrying { .. } | Closing(_) | Deferred => latest.tell_host(inspect),
+            Scheduled(plan) if recovers => latest.wake_at(plan.due),
+            // Only the log can tell whether a resume was sent.
+            Judging(_) | Sending { .. } if recovers && !latest.record.moved_on => latest.tell_host(inspect),
+            Scheduled(_) | Judging(_) | Sending { .. } => latest.hold(Hold::Restarted),
+            LeftAlone(_) | Closed | Resumed { .. } | Held(_) | Dismissed | Superseded => {}
         }
     }
 
@@ -47,18 +42,16 @@ impl Session {
         if ending.turn < inquiry.turn && inquiry.host_died {
             self.forget_after(ending);
         }
-        let is_overnight = context.config.is_some_and(|config| config.mode == Mode::Overnight);
         let has_crashed = ending.reason == EndReason::Interrupted && !inquiry.host_quit;
-        let is_expected = !inquiry.host_died || is_overnight || has_crashed;
+        let is_expected = !inquiry.host_died || context.can().recover || has_crashed;
         let hold = (!is_expected).then_some(Hold::Restarted);
-        match self.record(ending.turn).filter(|record| !record.moved_on).map(|record| record.stage.clone()) {
-            Some(Stage::Open(Live::Retrying { .. })) if is_shutdown(ending) => {
+        match self.record(ending.turn).filter(|record| !record.moved_on).map(|record| record.state.clone()) {
+            Some(State::Retrying { .. }) if is_shutdown(ending) => {
                 self.assess(&Ending { reason: EndReason::Interrupted, ..ending.clone() }, None, context, actions);
             }
-            Some(Stage::Judging { .. }) => self.assess(ending, hold, context, actions),
-            Some(Stage::Ended { course: Course::Sending { by } | Course::Resumed { by }, .. }) => {
-                let Some(mut case) = self.latest(context, actions) else { return };
-                if is_overnight { case.send_again(by) } else { case.hold(Hold::Unconfirmed) }
+            Some(State::Judging(_)) => self.assess(ending, hold, context, actions),
+            Some(State::Sending { plan: Plan { by, .. }, .. } | State::Resumed { by }) => {
+                self.on_turn(ending.turn, context, actions, |latest| latest.send_again(by))
             }
             _ if ending.turn == inquiry.turn || self.record(ending.turn).is_none() => {
                 self.take_in(ending, hold, context, actions)
@@ -70,11 +63,11 @@ impl Session {
     /// The session has left the turn behind unseen.
     fn lose_track(&mut self, inquiry: Inquiry, context: Context, actions: &mut Vec<Action>) {
         self.move_past(inquiry.turn + 1);
-        if let Some(mut case) = self.latest(context, actions).filter(|case| case.record.turn == inquiry.turn)
-            && let Status::Sending { .. } = case.record.status()
-        {
-            case.hold(Hold::Unconfirmed);
-        }
+        self.on_turn(inquiry.turn, context, actions, |latest| {
+            if let State::Sending { .. } = latest.record.state {
+                latest.hold(Hold::Unconfirmed);
+            }
+        });
         self.jobs.iter_mut().filter(|job| job.turn <= inquiry.turn).for_each(|job| job.close(Outcome::Unknown));
     }
 
@@ -92,11 +85,11 @@ impl Session {
     }
 }
 
-impl super::Case<'_> {
+impl LatestTurn<'_> {
     /// The resume never reached the log. Its round stays spent, so that no run of crashes is endless.
     fn send_again(&mut self, by: Sender) {
         self.withdraw_attempts();
         self.ledger.budget.follow(&self.record.route);
-        if by == Sender::User { self.hold(Hold::Unconfirmed) } else { self.resume_or_hold() }
+        if by == Sender::User || !self.context.can().recover { self.hold(Hold::Unconfirmed) } else { self.resume_or_hold() }
     }
 }

@@ -1,14 +1,14 @@
 //! From a stall to a resume that the host has confirmed, or to the reason why there is none.
 
-use super::{Action, Case, Outcome, Resume};
-use crate::config::{Config, Mode};
+use super::{HostAction, LatestTurn, Resume, SendResult};
+use crate::config::Config;
 use crate::incident::{Effect, Remedy, Trouble};
-use crate::job::Budget;
+use crate::job::{Budget, Plan};
 use crate::provider_error::{Cause, ProviderError};
-use crate::record::{Course, Hold, Kind, Record, Sender, Stage, Status};
+use crate::record::{Hold, Kind, Record, Sender, State};
 use crate::resume_text::resume_text;
 
-impl<'a> Case<'a> {
+impl<'a> LatestTurn<'a> {
     pub(super) fn resume_or_hold(&mut self) {
         let trouble = match &self.record.error {
             Some(error) if self.record.symptom.kind() == Kind::Error => Trouble::Error { error: error.clone() },
@@ -19,126 +19,110 @@ impl<'a> Case<'a> {
 
     fn meet(&mut self, trouble: &Trouble) {
         // A turn that the guard let end has had its incident.
-        if self.record.facts.hold.is_none() || self.record.incidents.is_empty() {
+        if self.record.grounds.hold.is_none() || self.record.incidents.is_empty() {
             self.note_trouble(trouble);
         }
         match self.permission_to_resume().and_then(|config| self.climb(trouble, config)) {
             Err(hold) => self.hold(hold),
-            Ok(plan) if plan.due <= self.context.now => self.send(plan.by),
+            Ok(plan) if plan.due <= self.context.now => self.send(plan, None),
             Ok(plan) => {
-                self.record.steer(Course::Scheduled { by: plan.by, due: plan.due });
-                self.actions.push(Action::Wake { turn: self.record.turn, at: plan.due });
+                self.wake_at(plan.due);
+                self.record.state = State::Scheduled(plan);
             }
         }
     }
 
     fn permission_to_resume(&self) -> Result<&'a Config, Hold> {
-        let facts = &self.record.facts;
-        facts.hold.map_or(Ok(()), Err)?;
+        let grounds = &self.record.grounds;
+        grounds.hold.map_or(Ok(()), Err)?;
         self.permission(|config| {
             [
-                (facts.irreversible && config.hold_irreversible, Hold::Irreversible),
-                (facts.stranded && config.mode != Mode::Overnight, Hold::PromptsStranded),
+                (grounds.irreversible && config.hold_irreversible, Hold::Irreversible),
+                (grounds.stranded && !config.can().recover, Hold::PromptsStranded),
                 (config.allow_premature_stop, Hold::StopAllowed),
-                (config.mode == Mode::Suggest, Hold::SuggestMode),
+                (!config.can().resume, Hold::SuggestMode),
                 (!config.resume_on.contains(&self.record.symptom.kind()), Hold::KindNotChosen),
             ]
         })
     }
 
-    /// Ends a countdown that may no longer run.
-    pub(super) fn reconsider(&mut self) {
-        let Status::Scheduled { by, .. } = self.record.status() else { return };
+    /// Why a countdown may no longer run.
+    pub(super) fn obstacle_to(&self, plan: &Plan) -> Option<Hold> {
         let budget = &self.ledger.budget;
-        let is_afforded = |config: &Config| match by {
-            _ if budget.route() != self.record.route && config.mode != Mode::Overnight => Err(Hold::ConfigChanged),
-            Sender::Outage if config.outage_minutes == 0 && budget.route() == self.record.route => {
-                Err(Hold::OutageOver)
-            }
+        let stays = budget.route() == self.record.route;
+        let is_afforded = |config: &Config| match plan.by {
+            _ if !stays && !config.can().reroute => Err(Hold::ConfigChanged),
+            Sender::Outage if config.outage_minutes == 0 && stays => Err(Hold::OutageOver),
             Sender::Auto if budget.rounds() > config.auto_rounds => Err(Hold::BudgetSpent),
             _ => Ok(()),
         };
-        if let Err(hold) = self.permission_to_resume().and_then(is_afforded) {
-            release(&mut self.ledger.budget, self.record, by);
-            self.hold(hold);
-        }
+        self.permission_to_resume().and_then(is_afforded).err()
     }
 
-    pub(super) fn send_unless_held(&mut self, by: Sender) {
-        self.reconsider();
-        if self.record.status().is_pending() {
-            self.send(by);
-        }
-    }
-
-    /// Continue overrides every hold, and spends nothing. Overnight it counts as a typed message, and refills the budget.
+    /// Continue overrides every hold, and spends nothing.
     pub(super) fn send_for_user(&mut self) {
-        if self.record.status().allows_cancel() {
-            self.retire(Course::Held(Hold::Cancelled));
+        if self.record.state.countdown().is_some() {
+            self.retire(State::Held(Hold::Cancelled));
         }
-        if self.is_overnight() {
+        if self.context.can().earn_rounds {
             self.ledger.budget.start_afresh();
         }
-        self.ledger.stage_before_continue = Some(self.record.stage.clone());
-        self.send(Sender::User);
+        self.send(Plan::new(&[Remedy::Resume], self.context.now, Sender::User), Some(self.record.state.clone()));
     }
 
     /// Ends a countdown, if there is one, and gives its round back.
-    pub(super) fn retire(&mut self, course: Course) {
-        if let Status::Scheduled { by, .. } = self.record.status() {
-            release(&mut self.ledger.budget, self.record, by);
+    pub(super) fn retire(&mut self, state: State) {
+        if let State::Scheduled(plan) = std::mem::replace(&mut self.record.state, state) {
+            release(&mut self.ledger.budget, plan.by, self.record);
         }
-        self.record.steer(course);
     }
 
-    fn send(&mut self, by: Sender) {
-        let defaults = Config::default();
-        let Record { symptom, facts, turn, .. } = &*self.record;
-        let resume = Resume {
+    pub(super) fn send(&mut self, plan: Plan, before: Option<State>) {
+        let (defaults, is_users) = (Config::default(), plan.by == Sender::User);
+        let Record { symptom, grounds, turn, .. } = &*self.record;
+        self.tell_host(HostAction::Resume(Resume {
             expect_turn: *turn,
-            expect_state: (by != Sender::User && !facts.state_token.is_empty()).then(|| facts.state_token.clone()),
-            text: resume_text(self.context.config.unwrap_or(&defaults).wording(), *symptom, facts),
-            route: self.route_to_order(),
-            compact: self.is_planned(&Remedy::Compact),
-            ahead: by == Sender::User || self.is_overnight(),
-        };
-        self.record.steer(Course::Sending { by });
+            expect_state: Some(grounds.state_token.clone()).filter(|token| !is_users && !token.is_empty()),
+            text: resume_text(self.context.config.unwrap_or(&defaults).wording(), *symptom, grounds),
+            detour: self.ledger.budget.detour(),
+            compact: plan.has(&Remedy::Compact),
+            ahead: is_users || self.context.can().recover,
+        }));
+        self.record.state = State::Sending { plan, before: before.map(Box::new) };
         self.ledger.budget.resumed = true;
-        self.actions.push(Action::Send(resume));
     }
 
-    pub(super) fn answered(&mut self, by: Sender, outcome: Outcome) {
-        let before_continue = self.ledger.stage_before_continue.take().filter(|_| by == Sender::User);
+    pub(super) fn answered(&mut self, result: SendResult) {
+        use SendResult::*;
+        let State::Sending { plan: Plan { by, .. }, before } = self.record.state.clone() else { return };
         let meant_route = self.ledger.budget.route().to_owned();
-        if !matches!(outcome, Outcome::Sent | Outcome::Unknown) {
-            release(&mut self.ledger.budget, self.record, by);
+        if !matches!(result, Sent | Unknown) {
+            release(&mut self.ledger.budget, by, self.record);
         }
-        self.record.moved_on |= matches!(outcome, Outcome::Sent | Outcome::MovedOn | Outcome::Gone);
-        if (outcome, by) == (Outcome::Sent, Sender::User) {
+        self.record.moved_on |= matches!(result, Sent | MovedOn | Gone);
+        if (result, by) == (Sent, Sender::User) {
             self.note_attempts(&[Remedy::Resume]);
         }
-        match (outcome, before_continue) {
-            (Outcome::Sent, _) => self.record.steer(Course::Resumed { by }),
-            (Outcome::Unknown, _) => self.hold(Hold::Unconfirmed),
-            (_, Some(Stage::Deferred)) if self.record.moved_on => self.record.steer(Course::Superseded),
-            (_, Some(before)) => self.record.stage = before,
-            (Outcome::StateChanged, None) => self.hold(Hold::StateChanged),
-            (Outcome::Stranded, None) => self.hold(Hold::PromptsStranded),
-            (Outcome::NoSuchRoute, None) if !self.record.moved_on => {
+        match (result, before.map(|state| *state)) {
+            (Sent, _) => self.record.state = State::Resumed { by },
+            (Unknown, _) => self.hold(Hold::Unconfirmed),
+            (_, Some(State::Deferred)) if self.record.moved_on => self.record.state = State::Superseded,
+            (_, Some(before)) => self.record.state = before,
+            (StateChanged, None) => self.hold(Hold::StateChanged),
+            (Stranded, None) => self.hold(Hold::PromptsStranded),
+            (NoSuchRoute, None) if !self.record.moved_on => {
                 self.ledger.budget.follow(&meant_route);
                 let error =
                     ProviderError { cause: Cause::UnknownModel, message: meant_route, ..ProviderError::default() };
                 self.meet(&Trouble::Error { error });
             }
-            (Outcome::MovedOn | Outcome::Busy | Outcome::Gone | Outcome::NoSuchRoute, None) => {
-                self.record.steer(Course::Superseded);
-            }
+            (MovedOn | Busy | Gone | NoSuchRoute, None) => self.record.state = State::Superseded,
         }
     }
 }
 
 /// Undoes the plan for a resume that is known not to have been sent.
-pub(super) fn release(budget: &mut Budget, record: &mut Record, by: Sender) {
+pub(super) fn release(budget: &mut Budget, by: Sender, record: &mut Record) {
     budget.release(by);
     budget.follow(&record.route);
     (record.rounds_used, record.fallback) = (budget.rounds(), budget.fallback().map(str::to_owned));

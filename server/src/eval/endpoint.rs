@@ -7,7 +7,7 @@ use engine::judge::prompt::Prompt;
 use engine::provider_error::{Class, ProviderError};
 use engine::text::head;
 use reqwest::header::{HeaderMap, RETRY_AFTER};
-use reqwest::{Client, Response, StatusCode, Url};
+use reqwest::{Client, Response, Url};
 use serde_json::{Value, json};
 
 use crate::clock;
@@ -74,22 +74,15 @@ impl Completer for Endpoint {
         let retry_after = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok()?.parse().ok());
         let body = read_body(response).await?;
         if !status.is_success() {
-            return Err(CallError {
-                message: format!("HTTP {status}: {}", self.quote(&body)),
-                is_transient: matches!(status, StatusCode::REQUEST_TIMEOUT | StatusCode::TOO_MANY_REQUESTS)
-                    || status.is_server_error(),
-                retry_after: retry_after.map(Duration::from_secs),
-            });
+            let is_transient = matches!(status.as_u16(), 408 | 429 | 500..);
+            let error = CallError::other(format!("HTTP {status}: {}", self.quote(&body)), is_transient);
+            return Err(CallError { retry_after: retry_after.map(Duration::from_secs), ..error });
         }
         let reply: Value = serde_json::from_slice(&body).unwrap_or_default();
         if let Some(error) = error_in(&reply) {
             let class = ProviderError::read("", &error.to_string(), clock::now()).cause.class();
             let message = format!("HTTP {status}, with an error: {}", self.quote(error.to_string().as_bytes()));
-            return Err(CallError {
-                message,
-                is_transient: matches!(class, Class::Transient | Class::Unknown),
-                retry_after: None,
-            });
+            return Err(CallError::other(message, matches!(class, Class::Transient | Class::Unknown)));
         }
         completion(&reply).ok_or_else(|| lasting_error(format!("not a chat completion: {}", self.quote(&body))))
     }
@@ -144,9 +137,9 @@ fn completion(body: &Value) -> Option<Completion> {
 
 fn transport_error(error: reqwest::Error) -> CallError {
     let message = anyhow::Error::new(error.without_url()).root_cause().to_string();
-    CallError { message, is_transient: true, retry_after: None }
+    CallError::other(message, true)
 }
 
 fn lasting_error(message: String) -> CallError {
-    CallError { message, ..CallError::default() }
+    CallError::other(message, false)
 }

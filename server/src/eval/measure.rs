@@ -87,7 +87,7 @@ async fn of_one<'a>(labelled: &'a Labelled, model: Option<&Model>) -> Measuremen
     let asked = judge::ask(&model.endpoint, &Prompt::new(&ending, model.max_history), model.deadline).await;
     let (verdict, reason) = match asked.judgement.reply {
         Ok(reply) => (reply.verdict, reply.reason),
-        Err(failure) => (Verdict::Failed, failure),
+        Err(failure) => (Verdict::Failed, failure.words(engine::text::Lang::En)),
     };
     Measurement {
         verdict,

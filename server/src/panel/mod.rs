@@ -1,6 +1,7 @@
 //! What the panel's server functions call. Reads go straight to the store, and changes through the worker.
 
 mod drafts;
+mod errors;
 mod past_stalls;
 mod reports;
 #[cfg(test)]
@@ -12,12 +13,12 @@ use std::sync::Arc;
 use app::handle::*;
 use engine::config::{Field, Values};
 use engine::ending::SessionId;
-use engine::record::{Record, Verdict};
+use engine::record::{Click, Record, Verdict};
 use engine::sample::Label;
-use engine::session::Outcome;
+use engine::session::SendResult;
 
 use crate::protocol::HostModel;
-use crate::runtime::{Click, Runtime, Worker};
+use crate::runtime::{Runtime, Worker};
 use crate::store::{self, Reader, StoreError};
 use crate::{clock, data_dir, jobs, settings};
 
@@ -57,15 +58,8 @@ impl Panel {
     }
 
     async fn click(&self, id: RowId, click: Click) -> Answer<()> {
-        let Some(outcome) = self.change(move |worker| worker.click(id, click)).await? else { return Ok(()) };
-        match outcome.await.unwrap_or(Outcome::Unknown) {
-            Outcome::Sent => Ok(()),
-            Outcome::MovedOn => Err(PanelError::MovedOn),
-            Outcome::Busy | Outcome::Stranded | Outcome::StateChanged => Err(PanelError::Busy),
-            Outcome::NoSuchRoute => Err(PanelError::Host("it no longer has this job's model".into())),
-            Outcome::Gone => Err(PanelError::SessionGone),
-            Outcome::Unknown => Err(PanelError::Host("it did not confirm the resume".into())),
-        }
+        let Some(result) = self.change(move |worker| Ok(worker.click(id, click)?)).await? else { return Ok(()) };
+        errors::of_resume(result.await.unwrap_or(SendResult::Unknown))
     }
 }
 
@@ -133,8 +127,8 @@ impl Guard for Panel {
         self.scanner.scan(home, may_watch).await.map_err(|error| PanelError::Scan(format!("{error:#}")))
     }
 
-    fn told(&self) -> Vec<Told> {
-        self.runtime.alerts.told()
+    fn notifications(&self) -> Vec<(String, engine::notification::Notification)> {
+        self.runtime.alerts.recent()
     }
 
     async fn resume(&self, id: RowId) -> Answer<()> {
@@ -150,7 +144,7 @@ impl Guard for Panel {
     }
 
     async fn pause(&self, session: Option<SessionId>, paused: bool) -> Answer<()> {
-        self.change(move |worker| worker.pause(session, paused)).await
+        self.change(move |worker| Ok(worker.pause(session, paused)?)).await
     }
 
     async fn settings(&self) -> Answer<Settings> {
@@ -225,7 +219,7 @@ impl Guard for Panel {
         Ok(())
     }
 
-    async fn doctor(&self, lang: engine::text::Lang) -> Answer<Vec<Finding>> {
+    async fn doctor(&self, lang: engine::text::Lang) -> Answer<Vec<Diagnosis>> {
         let dir = self.runtime.data_dir.clone();
         blocking(move || crate::cli::examine_own(&dir, lang)).await?.ok_or_else(internal_error)
     }
@@ -240,7 +234,7 @@ impl Guard for Panel {
     }
 
     async fn mark(&self, id: RowId, label: Option<Label>) -> Answer<()> {
-        self.change(move |worker| worker.mark(id, label)).await
+        self.change(move |worker| Ok(worker.mark(id, label)?)).await
     }
 
     async fn export_marked(&self) -> Answer<String> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use app::handle::{Answer, Notice, Overview, RouteStats, RowId};
 use engine::Millis;
-use engine::config::{Config, Judge, Mode};
+use engine::config::{Config, Judge};
 use engine::sample::{Label, Sample};
 
 use super::Panel;
@@ -30,7 +30,7 @@ impl Panel {
         if let (Some(config), Some(catalog)) = (config, self.catalog_routes().await) {
             notices.extend(set_up_notices(config, &catalog, &routes));
         }
-        let auto_continue = config.is_some_and(|config| config.mode != Mode::Suggest && !config.allow_premature_stop);
+        let auto_continue = config.is_some_and(|config| config.can().resume && !config.allow_premature_stop);
         Overview { stats, enabled: config.is_some(), auto_continue, paused, notices, routes, now: clock::now() }
     }
 
@@ -71,7 +71,8 @@ fn set_up_notices(config: &Config, catalog: &[String], seen: &[String]) -> Vec<N
     if let Judge::Model(judge) = &config.judge
         && !catalog.contains(&judge.route())
     {
-        notices.push(Notice::JudgeMissing { route: judge.route() });
+        let route = judge.route();
+        notices.push(if config.has_default_judge() { Notice::BuiltinStandsIn { route } } else { Notice::JudgeMissing { route } });
     }
     notices
 }

@@ -58,7 +58,7 @@ pub async fn run(runtime: &Runtime, config: &Config, label: Label, sample: &Samp
             let judgement = runtime.ask(model, &prompt, config.judge_timeout_ms).await.judgement;
             match judgement.reply {
                 Ok(reply) => (reply.verdict, reply.reason, judgement.cost),
-                Err(failure) => (Verdict::Failed, failure, judgement.cost),
+                Err(failure) => (Verdict::Failed, failure.words(engine::text::Lang::En), judgement.cost),
             }
         }
         (conclusion, _) => {

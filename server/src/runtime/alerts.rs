@@ -3,28 +3,26 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
-use app::handle::{Notice, Told};
-use engine::Millis;
-use engine::config::{Config, Topic};
-use engine::record::{RecordView, Status};
-use engine::session::News;
-use engine::text::Lang;
+use engine::config::Config;
+use engine::judge::failure::JudgeFailure;
+use engine::notice::Notice;
+use engine::notification::{JudgeHealth, Notification};
+use engine::secrets::masked;
 use tokio::sync::watch;
 
-use crate::clock::{self, HOUR};
-use crate::locked;
-use crate::webhook::{Event, Outbox, Target, WebhookError};
+use crate::{clock, locked};
+use crate::webhook::{Letter, Outbox, Target, WebhookError};
 
 /// A browser fetches these after each change, so only a burst needs more than one.
-const TOLD_KEPT: usize = 50;
+const RECENT_KEPT: usize = 50;
 
 pub struct Alerts {
     profile: String,
-    /// For browser notifications, oldest first.
-    told: Mutex<VecDeque<Told>>,
+    /// For browser notifications, oldest first. No two have the same id, also after a restart.
+    recent: Mutex<VecDeque<(String, Notification)>>,
     faults: Arc<Faults>,
     outbox: Outbox,
-    judge_announced_at: Mutex<Option<Millis>>,
+    judge_health: Mutex<JudgeHealth>,
 }
 
 /// What is wrong at the moment.
@@ -66,7 +64,7 @@ impl Alerts {
         let faults = Arc::new(faults);
         let reported = faults.clone();
         let outbox = Outbox::new(move |result| reported.webhook_result(result.err().map(|error| error.to_string())));
-        Self { profile, told: Mutex::default(), faults, outbox, judge_announced_at: Mutex::default() }
+        Self { profile, recent: Mutex::default(), faults, outbox, judge_health: Mutex::default() }
     }
 
     pub fn notices(&self) -> Vec<Notice> {
@@ -80,18 +78,34 @@ impl Alerts {
     }
 
     /// `config` is in the session's own mode.
-    pub fn tell(&self, news: News, record: Box<RecordView>, cwd: String, config: Option<&Config>) {
-        if let (News::Waiting, Status::Held(hold)) = (news, record.status) {
-            let (session, lang) = (&record.session, record.facts.lang);
+    pub fn tell(&self, notification: Notification, config: Option<&Config>) {
+        // It may tell of a row that an earlier release stored.
+        let notification = masked(notification);
+        let Notification { session, lang, topic, hold, .. } = &notification;
+        if let Some(hold) = hold {
             let waits = lang.pick(format!("会话 {session} 等你处理："), format!("session {session} waits for you: "));
-            tracing::info!("{waits}{}", hold.why(lang));
+            tracing::info!("{waits}{}", hold.why(*lang));
         }
-        self.post(config, Event::Job { news, record, profile: self.profile.clone(), cwd });
+        let Some(config) = config.filter(|config| config.notify_on.contains(topic)) else { return };
+        let mut recent = locked(&self.recent);
+        if recent.len() == RECENT_KEPT {
+            recent.pop_front();
+        }
+        self.faults.changes.send_modify(|count| {
+            *count += 1;
+            recent.push_back((format!("{}-{count}", clock::now()), notification.clone()));
+        });
+        if !config.webhook_url.is_empty() {
+            match Target::new(&config.webhook_url, &config.webhook_secret) {
+                Ok(target) => self.outbox.post(target, Letter { notification, profile: self.profile.clone() }),
+                Err(error) => self.faults.webhook_result(Some(error.to_string())),
+            }
+        }
     }
 
-    /// The latest events that `notifyOn` chose.
-    pub fn told(&self) -> Vec<Told> {
-        locked(&self.told).iter().cloned().collect()
+    /// The latest that `notifyOn` chose.
+    pub fn recent(&self) -> Vec<(String, Notification)> {
+        locked(&self.recent).iter().cloned().collect()
     }
 
     /// The store has failed for so long that one more event cannot be kept for it.
@@ -102,26 +116,20 @@ impl Alerts {
         }
     }
 
-    /// A failing judge is announced once, and one that comes and goes at most once an hour.
-    pub fn judge_result(&self, failure: Option<&str>, lang: Lang, config: Option<&Config>) {
-        let is_news =
-            self.faults.set(&self.faults.judge, failure.map(|detail| Notice::JudgeFailing { detail: detail.into() }));
-        let (mut announced_at, now) = (locked(&self.judge_announced_at), clock::now());
-        if let Some(detail) = failure.filter(|_| is_news && announced_at.is_none_or(|at| now - at >= HOUR)) {
-            *announced_at = Some(now);
-            let failed = lang.pick(
-                "判定模型失败，需要它的轮次暂时不会续跑：",
-                "the judge failed, so turns that need it are not resumed: ",
-            );
-            tracing::warn!("{failed}{detail}");
-            self.post(config, Event::JudgeFailing { detail: detail.into(), lang, profile: self.profile.clone() });
+    pub fn judge_result(&self, failure: Option<(JudgeFailure, Box<Notification>)>, config: Option<&Config>) {
+        let (failure, notification) = failure.unzip();
+        self.faults.set(&self.faults.judge, failure.map(Notice::JudgeFailing));
+        let is_news = locked(&self.judge_health).note(notification.is_some(), clock::now());
+        if let Some(notification) = notification.filter(|_| is_news) {
+            tracing::warn!("{}{}", notification.lang.pick("判定模型失败：", "the judge failed: "), notification.detail);
+            self.tell(*notification, config);
         }
     }
 
     /// Another judge has been chosen, or the chosen one has passed a test.
     pub fn forget_judge_fault(&self) {
         self.faults.set(&self.faults.judge, None);
-        *locked(&self.judge_announced_at) = None;
+        *locked(&self.judge_health) = JudgeHealth::default();
     }
 
     pub fn forget_webhook_fault(&self) {
@@ -131,37 +139,6 @@ impl Alerts {
     /// Tries a webhook that need not be the saved one.
     pub async fn test_webhook(&self, url: &str, secret: &str) -> Result<(), WebhookError> {
         self.outbox.send_test(&Target::new(url, secret)?).await
-    }
-
-    fn post(&self, config: Option<&Config>, event: Event) {
-        let Some((config, topic)) =
-            config.zip(event.topic()).filter(|(config, topic)| config.notify_on.contains(topic))
-        else {
-            return;
-        };
-        self.keep_for_browsers(topic, event.clone());
-        if !config.webhook_url.is_empty() {
-            match Target::new(&config.webhook_url, &config.webhook_secret) {
-                Ok(target) => self.outbox.post(target, event),
-                Err(error) => self.faults.webhook_result(Some(error.to_string())),
-            }
-        }
-    }
-
-    fn keep_for_browsers(&self, topic: Topic, event: Event) {
-        let (record, detail, cwd) = match event {
-            Event::Job { record, cwd, .. } => (Some(record), String::new(), cwd),
-            Event::JudgeFailing { detail, .. } => (None, detail, String::new()),
-            Event::Test => return,
-        };
-        let mut told = locked(&self.told);
-        if told.len() == TOLD_KEPT {
-            told.pop_front();
-        }
-        self.faults.changes.send_modify(|count| {
-            *count += 1;
-            told.push_back(Told { id: format!("{}-{count}", clock::now()), topic, record, detail, cwd });
-        });
     }
 
     pub async fn delivered(&self) {

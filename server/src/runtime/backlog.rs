@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use app::handle::Exchange;
 use engine::ending::SessionId;
-use engine::session::Event;
+use engine::history::Exchange;
+use engine::session::{Event, HostAction};
 
 use super::Worker;
 use crate::protocol::FromChild;
@@ -81,7 +81,7 @@ impl Worker {
     fn try_work(&mut self, work: &Work) -> store::Result<()> {
         let result = match work {
             Work::PauseAll(paused) => {
-                self.vault.with(|store| store.pause_all(*paused)).map(|()| self.runtime.changed())
+                self.store.with(|store| store.pause_all(*paused)).map(|()| self.runtime.changed())
             }
             Work::Event { session, event, exchange } => self.apply(session, event, exchange.as_ref()).map(drop),
         };
@@ -89,7 +89,7 @@ impl Worker {
             (Err(error @ StoreError::Unavailable(_)), _) => return Err(error),
             (Err(_), Work::Event { session, event, .. }) => {
                 if let Some(turn) = event.turn() {
-                    self.runtime.host.send(FromChild::Settled { session: session.clone(), turn });
+                    self.runtime.host.send(FromChild::Act { session: session.clone(), action: HostAction::Settled { turn } });
                 }
             }
             _ => {}

@@ -1,9 +1,10 @@
 //! What the user does, in the panel or with `/guard`. They are answered at once, so none of it waits behind the backlog.
 
-use app::handle::{Answer, PanelError, RowId};
-use engine::ending::{Ending, SessionId};
+use engine::ending::{SessionId, Standing};
+use engine::history::RowId;
+use engine::record::Click;
 use engine::sample::Label;
-use engine::session::{Action, Event, Outcome, Refusal};
+use engine::session::{Action, HostAction, Refusal, SendResult, UserEvent};
 use tokio::sync::oneshot;
 
 use super::Worker;
@@ -12,43 +13,46 @@ use super::owner::Owner;
 use crate::protocol::{FromChild, RequestId};
 use crate::store::StoreError;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Click {
-    Continue,
-    Dismiss,
-    Cancel,
+#[derive(Debug, thiserror::Error)]
+#[error("{self:?}")]
+pub enum ClickError {
+    NotFound,
+    OtherProcess,
+    Refused(Refusal),
+    Store(#[from] StoreError),
 }
+
+type Answer<T> = Result<T, ClickError>;
 
 impl Worker {
     /// Where a resume is sent, the receiver gets the host's answer.
-    pub fn click(&mut self, row: RowId, click: Click) -> Answer<Option<oneshot::Receiver<Outcome>>> {
+    pub fn click(&mut self, row: RowId, click: Click) -> Answer<Option<oneshot::Receiver<SendResult>>> {
         // Catching up before any other click could send the very resume that it is meant to stop.
         if click == Click::Continue {
             self.catch_up()?;
         }
-        let (session, turn, owner) = self.vault.with(|store| store.locate(row))?.ok_or(PanelError::NotFound)?;
-        let event = match click {
-            Click::Dismiss => return self.stop(session, Event::Dismiss(turn)).map(|()| None),
-            Click::Cancel => return self.stop(session, Event::Cancel(turn)).map(|()| None),
-            // Sending from here would load the session into a second process, and both would write its log.
-            Click::Continue if !self.owner.is(&owner) && Owner::is_alive(&owner) => {
-                return Err(PanelError::OtherProcess);
-            }
-            Click::Continue => Event::Continue(turn),
-        };
-        let actions = self.apply(&session, &event, None)?.map_err(refused)?;
-        Ok(actions.iter().any(|action| matches!(action, Action::Send(_))).then(|| {
-            let (sender, outcome) = oneshot::channel();
+        let (session, turn, owner) = self.store.with(|store| store.locate(row))?.ok_or(ClickError::NotFound)?;
+        if click != Click::Continue {
+            return self.stop(session, UserEvent::Clicked(turn, click)).map(|()| None);
+        }
+        // Sending from here would load the session into a second process, and both would write its log.
+        if !self.owner.is(&owner) && Owner::is_alive(&owner) {
+            return Err(ClickError::OtherProcess);
+        }
+        let actions = self.apply(&session, &UserEvent::Clicked(turn, click).into(), None)?.map_err(ClickError::Refused)?;
+        Ok(actions.iter().any(|action| matches!(action, Action::Host(HostAction::Resume(_)))).then(|| {
+            let (sender, result) = oneshot::channel();
             self.clicks.insert((session, turn), sender);
-            outcome
+            result
         }))
     }
 
     /// An event that can only keep something from being sent. It holds even if the store cannot take it now.
-    fn stop(&mut self, session: SessionId, event: Event) -> Answer<()> {
+    fn stop(&mut self, session: SessionId, event: UserEvent) -> Answer<()> {
+        let event = event.into();
         match self.apply(&session, &event, None) {
             Err(StoreError::Unavailable(_)) => self.take_first(Work::Event { session, event, exchange: None }),
-            result => _ = result?.map_err(refused)?,
+            result => _ = result?.map_err(ClickError::Refused)?,
         }
         Ok(())
     }
@@ -59,10 +63,10 @@ impl Worker {
             self.catch_up()?;
         }
         match session {
-            Some(session) if paused => return self.stop(session, Event::Pause(true)),
-            Some(session) => _ = self.apply(&session, &Event::Pause(false), None)?,
+            Some(session) if paused => return self.stop(session, UserEvent::Paused(true)),
+            Some(session) => _ = self.apply(&session, &UserEvent::Paused(false).into(), None)?,
             None => {
-                match self.vault.with(|store| store.pause_all(paused)) {
+                match self.store.with(|store| store.pause_all(paused)) {
                     Err(StoreError::Unavailable(_)) if paused => self.take_first(Work::PauseAll(true)),
                     result => result?,
                 }
@@ -73,14 +77,14 @@ impl Worker {
     }
 
     pub fn mark(&mut self, row: RowId, label: Option<Label>) -> Answer<()> {
-        self.vault.with(|store| store.mark(row, label))?.then_some(()).ok_or(PanelError::NotFound)?;
+        self.store.with(|store| store.mark(row, label))?.then_some(()).ok_or(ClickError::NotFound)?;
         self.runtime.changed();
         Ok(())
     }
 
-    pub(super) fn command(&mut self, id: RequestId, standing: Box<Ending>, typed: String) {
+    pub(super) fn command(&mut self, id: RequestId, standing: Box<Standing>, typed: String) {
         let (session, lang) = (standing.session.clone(), standing.lang());
-        let reply = match self.apply(&session, &Event::Command(standing, typed), None) {
+        let reply = match self.apply(&session, &UserEvent::Command(standing, typed).into(), None) {
             Ok(actions) => actions
                 .into_iter()
                 .flatten()
@@ -93,29 +97,21 @@ impl Worker {
         let (ok, text) =
             reply.map_or((true, String::new()), |reply| (reply.is_ok(), reply.unwrap_or_else(|text| text)));
         self.runtime.host.send(FromChild::Commanded { id, ok, text });
-        self.tend_again(|open| open.session == session);
+        self.watch_again(|open| open.session == session);
     }
 
     /// Ends the countdowns that the settings or the pause no longer allow, and applies them to the open turns.
     pub fn reconsider(&mut self) {
         for session in self.pending_sessions() {
-            self.handle(session, Event::Reconsider);
+            self.handle(session, UserEvent::SettingsChanged(None));
         }
-        self.tend_again(|_| true);
+        self.watch_again(|_| true);
         self.runtime.changed();
     }
 
-    fn tend_again(&mut self, is_meant: impl Fn(&Ending) -> bool) {
-        for standing in self.runtime.watchtower.standings().into_iter().filter(|standing| is_meant(standing)) {
-            self.handle(standing.session.clone(), Event::Retend(Box::new(standing)));
+    fn watch_again(&mut self, is_meant: impl Fn(&Standing) -> bool) {
+        for standing in self.runtime.streams.standings().into_iter().filter(|standing| is_meant(standing)) {
+            self.handle(standing.session.clone(), UserEvent::SettingsChanged(Some(Box::new(standing))));
         }
-    }
-}
-
-fn refused(refusal: Refusal) -> PanelError {
-    match refusal {
-        Refusal::AlreadyResumed => PanelError::AlreadyResumed,
-        Refusal::MovedOn => PanelError::MovedOn,
-        Refusal::NotApplicable => PanelError::NotApplicable,
     }
 }

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use app::handle::Exchange;
 use engine::config::Config;
 use engine::ending::{SessionId, Turn};
-use engine::session::{Action, Event, Outcome};
+use engine::history::Exchange;
+use engine::session::{Action, HostAction, HostEvent, SendResult, TimerEvent};
 use tokio::task::AbortHandle;
 
 use super::Runtime;
@@ -40,60 +40,61 @@ impl Effects {
             self.has_said_nothing_is_watched = true;
             let text = "还没有监视任何模型，请用 `dsh-stall-guard install` 的 --watch 选项指定。 \
                         No model is watched; name some with the option --watch of `dsh-stall-guard install`.";
-            self.runtime.host.send(FromChild::Say { session: session.clone(), text: text.to_owned() });
+            self.runtime.host.send(FromChild::Act { session: session.clone(), action: HostAction::Say { text: text.into() } });
         }
     }
 
     /// `config` is in the session's own mode.
     pub fn carry_out(&mut self, id: &SessionId, action: Action, config: Option<&Config>) {
         let (runtime, session) = (self.runtime.clone(), id.clone());
-        let (turn, task) = match action {
-            Action::Notify { news, record, cwd } => return runtime.alerts.tell(news, record, cwd, config),
-            Action::Tend(care) => {
-                if !care.watched {
-                    self.say_if_nothing_is_watched(id, config);
-                }
-                runtime.watchtower.tend(id, care);
-                return runtime.host.send(FromChild::Tend { session, care });
+        match action {
+            Action::Host(action) => {
+                self.expect_of_host(id, &action, config);
+                runtime.host.send(FromChild::Act { session, action });
             }
-            Action::Order(order) => return runtime.host.send(FromChild::Order { session, order }),
-            Action::Inspect(inquiry) => return runtime.host.send(FromChild::Inspect { session, inquiry }),
-            Action::Say(text) => return runtime.host.send(FromChild::Say { session, text }),
-            Action::Conclude(farewell) => return runtime.host.send(FromChild::Conclude { session, farewell }),
+            Action::Notify(notification) => runtime.alerts.tell(*notification, config),
+            Action::JudgeResult(failure) => runtime.alerts.judge_result(failure, config),
             // The worker answers a command itself, since it knows who asked.
-            Action::Reply(_) => return,
+            Action::Reply(_) => {}
             Action::AskJudge { turn, prompt, judge, timeout_ms } => {
                 let task = tokio::spawn(async move {
                     let asked = runtime.ask(&judge, &prompt, timeout_ms).await;
                     let prompt = format!("{}\n{}", prompt.system, prompt.user);
-                    let exchange = Exchange { prompt, reply: asked.text.unwrap_or_default() };
-                    let event = Event::Judged(turn, asked.judgement);
-                    runtime
-                        .on_worker(|worker| worker.take(Work::Event { session, event, exchange: Some(exchange) }))
-                        .await;
+                    let exchange = Some(Exchange { prompt, reply: asked.text.unwrap_or_default() });
+                    let event = HostEvent::Judged(turn, asked.judgement).into();
+                    runtime.on_worker(|worker| worker.take(Work::Event { session, event, exchange })).await;
                 });
-                (turn, Some(task.abort_handle()))
+                self.set_task(id, turn, Some(task.abort_handle()));
             }
             Action::Wake { turn, at } => {
                 let pause = Duration::from_millis(u64::try_from(at - clock::now()).unwrap_or(0));
-                (turn, Some(runtime.later(pause, move |worker| worker.handle(session, Event::Due(turn)))))
+                let timer = runtime.later(pause, move |worker| worker.handle(session, TimerEvent::Due(turn)));
+                self.set_task(id, turn, Some(timer));
             }
-            Action::Send(resume) => {
-                let turn = resume.expect_turn;
-                runtime.host.send(FromChild::Resume { session: id.clone(), resume });
-                let silence = Event::Answered(turn, Outcome::Unknown);
-                (turn, Some(runtime.later(ANSWER_PATIENCE, |worker| worker.handle(session, silence))))
+        }
+    }
+
+    fn expect_of_host(&mut self, id: &SessionId, action: &HostAction, config: Option<&Config>) {
+        match action {
+            HostAction::Watch(watch) => {
+                if !watch.watched {
+                    self.say_if_nothing_is_watched(id, config);
+                }
+                self.runtime.streams.watch(id, watch);
             }
-            Action::Settled(turn) => {
-                runtime.host.send(FromChild::Settled { session, turn });
-                (turn, None)
+            HostAction::Resume(resume) => {
+                let (session, silence) = (id.clone(), HostEvent::Answered(resume.expect_turn, SendResult::Unknown));
+                let timer = self.runtime.later(ANSWER_PATIENCE, |worker| worker.handle(session, silence));
+                self.set_task(id, resume.expect_turn, Some(timer));
             }
-        };
+            HostAction::Settled { turn } => self.set_task(id, *turn, None),
+            HostAction::Order(_) | HostAction::Inspect { .. } | HostAction::Say { .. } | HostAction::Exit(_) => {}
+        }
+    }
+
+    fn set_task(&mut self, id: &SessionId, turn: Turn, task: Option<AbortHandle>) {
         let key = (id.clone(), turn);
-        let earlier = match task {
-            Some(task) => self.tasks.insert(key, task),
-            None => self.tasks.remove(&key),
-        };
-        earlier.inspect(|task| task.abort());
+        self.tasks.remove(&key).inspect(|earlier| earlier.abort());
+        self.tasks.extend(task.map(|task| (key, task)));
     }
 }

@@ -8,10 +8,10 @@ mod clicks;
 mod effects;
 mod owner;
 mod recovery;
+mod store_keeper;
+mod streams;
 #[cfg(test)]
 mod tests;
-mod vault;
-mod watchtower;
 mod worker;
 
 use std::path::PathBuf;
@@ -20,17 +20,19 @@ use std::time::Duration;
 
 use engine::config::JudgeModel;
 use engine::ending::SessionId;
+use engine::incident::Trouble;
 use engine::judge::prompt::Prompt;
-use engine::session::Event;
+use engine::provider_error::ProviderError;
+use engine::session::HostEvent;
 use tokio::sync::{Semaphore, mpsc, oneshot, watch};
 
 pub use self::alerts::Alerts;
 pub use self::catalog::Catalog;
-pub use self::clicks::Click;
+pub use self::clicks::ClickError;
 pub use self::owner::Owner;
-use self::watchtower::Watchtower;
+use self::streams::Streams;
 pub use self::worker::Worker;
-use crate::hooks;
+use crate::{clock, hooks};
 use crate::host::Host;
 use crate::judge::{self, Asked};
 use crate::protocol::{FromChild, Init, ToChild};
@@ -53,7 +55,7 @@ pub struct Runtime {
     pub settings: Settings,
     pub alerts: Alerts,
     pub catalog: Catalog,
-    watchtower: Watchtower,
+    streams: Streams,
     changes: watch::Sender<u64>,
     judge_slots: Semaphore,
     jobs: mpsc::Sender<Job>,
@@ -70,7 +72,7 @@ impl Runtime {
             settings: Settings::new(init.data_dir.clone(), &init.config),
             alerts: Alerts::new(crate::data_dir::profile_of(&init.data_dir), changes.clone()),
             catalog: Catalog::default(),
-            watchtower: Watchtower::default(),
+            streams: Streams::default(),
             changes,
             judge_slots: Semaphore::new(JUDGE_CALLS_IN_FLIGHT),
             jobs,
@@ -95,29 +97,35 @@ impl Runtime {
 
     /// Takes a message from the host. Blocks while the worker is behind, so it is not for async code.
     pub fn receive(&self, message: ToChild) {
-        let event = |session: SessionId, event: Event| -> Job { Box::new(|worker| worker.handle(session, event)) };
-        let seen = |events: Vec<(SessionId, Event)>| {
-            events.into_iter().for_each(|(session, seen)| _ = self.jobs.blocking_send(event(session, seen)))
-        };
+        let event = |session: SessionId, event: HostEvent| -> Job { Box::new(|worker| worker.handle(session, event)) };
         let job = match message {
-            ToChild::TurnStart { session, turn } => event(session, Event::TurnStarted(turn)),
+            ToChild::TurnStart { session, turn } => event(session, HostEvent::TurnStarted(turn)),
             ToChild::TurnEnd { ending } => {
-                self.watchtower.turn_ended(&ending);
-                event(ending.session.clone(), Event::TurnEnded(ending))
+                self.streams.turn_ended(&ending);
+                event(ending.session.clone(), HostEvent::TurnEnded(ending))
             }
-            ToChild::WorkEnd { ending } => event(ending.session.clone(), Event::WorkEnded(ending)),
-            ToChild::Title { session, title } => event(session, Event::Titled(title)),
-            ToChild::Calling { call, standing, calls } => return seen(self.watchtower.calling(call, standing, calls)),
-            ToChild::Streamed { session, call, batch } => return seen(self.watchtower.streamed(session, call, &batch)),
+            ToChild::WorkEnd { ending } => event(ending.session.clone(), HostEvent::WorkEnded(ending)),
+            ToChild::Title { session, title } => event(session, HostEvent::Titled(title)),
+            ToChild::Stepping { standing } => event(standing.session.clone(), HostEvent::Stepped(standing)),
+            ToChild::Calling { call, standing } => {
+                let session = standing.session.clone();
+                let Some(news) = self.streams.calling(call, standing) else { return };
+                event(session, news)
+            }
+            ToChild::Streamed { session, call, batch } => {
+                let Some(news) = self.streams.streamed(&session, call, &batch) else { return };
+                event(session, news)
+            }
             ToChild::CallFailed { call, standing, code, message } => {
-                return seen(self.watchtower.call_failed(call, standing, &code, &message));
+                let trouble = Trouble::Error { error: ProviderError::read(&code, &message, clock::now()) };
+                event(standing.session.clone(), HostEvent::Troubled(standing, call, trouble))
             }
             ToChild::Prompting { standing, question } => {
-                event(standing.session.clone(), Event::Prompting(standing, question))
+                event(standing.session.clone(), HostEvent::Prompting(standing, question))
             }
-            ToChild::Missed { session, turn } => event(session, Event::Missed(turn)),
-            ToChild::Resumed { session, turn, outcome } => event(session, Event::Answered(turn, outcome)),
-            ToChild::Inspected { session, inquiry, ending } => event(session, Event::Found(inquiry, ending)),
+            ToChild::Missed { session, turn } => event(session, HostEvent::Missed(turn)),
+            ToChild::Resumed { session, turn, result } => event(session, HostEvent::Answered(turn, result)),
+            ToChild::Inspected { session, inquiry, ending } => event(session, HostEvent::Found(inquiry, ending)),
             ToChild::Archived { sessions } => Box::new(|worker: &mut Worker| worker.archived(sessions)),
             ToChild::Command { id, standing, typed } => {
                 Box::new(move |worker: &mut Worker| worker.command(id, standing, typed))

@@ -5,13 +5,12 @@ use std::time::Duration;
 
 use engine::Millis;
 use engine::ending::SessionId;
-use engine::job::Budget;
-use engine::session::{Event, Inquiry};
+use engine::session::{HostEvent, Inquiry, TimerEvent};
 
 use super::Worker;
 use super::owner::{Owner, QUIT_MARK};
 use crate::clock::{self, DAY, HOUR};
-use crate::protocol::{Detour, FromChild};
+use crate::protocol::FromChild;
 use crate::store::{StoreError, Unfinished};
 
 /// Leaves the store's lock free most of the time, for endings and for other processes.
@@ -30,13 +29,13 @@ pub struct Upkeep {
 impl Worker {
     pub(super) fn start(&mut self) {
         self.runtime.settings.current();
-        let detours = self.vault.with(|store| store.detours()).unwrap_or_default();
-        self.runtime.host.send(FromChild::Detours { detours: detours.into_iter().map(detour).collect() });
+        let detours = self.store.with(|store| store.detours()).unwrap_or_default();
+        self.runtime.host.send(FromChild::Detours { detours });
         match self.recover(true) {
             Err(StoreError::Unavailable(_)) => _ = self.runtime.later(START_RETRY, Self::start),
             Err(_) => {}
             Ok(()) => {
-                self.vault.note_written();
+                self.store.note_written();
                 self.prune();
             }
         }
@@ -46,7 +45,7 @@ impl Worker {
     /// the running turns again, which takes the mark off.
     pub(super) fn note_shutdown(&mut self) {
         let owner = &self.owner.0;
-        _ = self.vault.with(|store| store.mark_running(owner, QUIT_MARK));
+        _ = self.store.with(|store| store.mark_running(owner, QUIT_MARK));
     }
 
     /// Another DSH on this profile may die at any time. That is looked for when someone opens the panel, not by polling.
@@ -60,7 +59,7 @@ impl Worker {
     fn recover(&mut self, is_new_child: bool) -> Result<(), StoreError> {
         self.upkeep.recovered_at = clock::now();
         let (mut is_alive, in_hand) = (HashMap::new(), self.pending_sessions());
-        let unfinished = self.vault.with(|store| store.unfinished())?;
+        let unfinished = self.store.with(|store| store.unfinished())?;
         let marked = unfinished.iter().filter(|turn| turn.owner.ends_with(QUIT_MARK));
         let quit: HashSet<_> = marked.map(|turn| turn.session.clone()).collect();
         for turn in unfinished {
@@ -72,7 +71,7 @@ impl Worker {
             };
             if is_orphan && self.upkeep.taken_up.insert(turn.clone()) {
                 let inquiry = Inquiry { turn: turn.turn, host_died, host_quit: quit.contains(&turn.session) };
-                self.handle(turn.session, Event::Restarted(inquiry));
+                self.handle(turn.session, TimerEvent::Restarted(inquiry));
             }
         }
         Ok(())
@@ -81,11 +80,11 @@ impl Worker {
     /// Of all that the host has archived, only a few sessions have anything open here.
     pub(super) fn archived(&mut self, mut sessions: Vec<SessionId>) {
         if !self.is_behind()
-            && let Ok(open) = self.vault.with(|store| store.open_sessions())
+            && let Ok(open) = self.store.with(|store| store.open_sessions())
         {
             sessions.retain(|session| open.contains(session));
         }
-        sessions.into_iter().for_each(|session| self.handle(session, Event::Left));
+        sessions.into_iter().for_each(|session| self.handle(session, HostEvent::Left));
     }
 
     /// Pruning rides on other events, so that an idle guard needs no timer.
@@ -103,7 +102,7 @@ impl Worker {
             return;
         };
         let cutoff = clock::now() - Millis::from(days) * DAY;
-        if let Ok(true) = self.vault.with(|store| store.prune(cutoff)) {
+        if let Ok(true) = self.store.with(|store| store.prune(cutoff)) {
             self.runtime.changed();
             self.runtime.later(PRUNE_PAUSE, Self::prune);
         }
@@ -111,19 +110,8 @@ impl Worker {
 
     /// A reader has met damage that no write has touched yet.
     pub fn replace_damaged_store(&mut self, detail: &str) {
-        if self.vault.replace(detail).is_ok() {
-            _ = self.vault.with(|_| Ok(()));
+        if self.store.replace(detail).is_ok() {
+            _ = self.store.with(|_| Ok(()));
         }
-    }
-}
-
-fn detour((session, budget): (SessionId, Budget)) -> Detour {
-    let (home, route) = (budget.home().to_owned(), budget.route().to_owned());
-    Detour {
-        session,
-        request_seq: budget.request_seq,
-        home,
-        route,
-        fallbacks: budget.fallbacks().map(str::to_owned).collect(),
     }
 }

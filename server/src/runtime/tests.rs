@@ -7,7 +7,7 @@ use std::{fs, thread};
 
 use app::handle::{Answer, PanelError, Query, Row};
 use engine::ending::{Closing, EndReason, Ending};
-use engine::record::{Hold, Status};
+use engine::record::{Hold, State};
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
@@ -103,10 +103,10 @@ fn a_countdown_that_is_cancelled_or_paused_while_the_store_is_locked_sends_nothi
         child.stalls("s");
         child.said_so_far();
         let locked = lock(dir.path());
-        child.on_worker(|worker| worker.handle("s".into(), Event::Due(1)));
+        child.on_worker(|worker| worker.handle("s".into(), TimerEvent::Due(1)));
         assert_eq!(stop(&child, &rows(dir.path())[0]), Ok(()));
         drop(locked);
-        assert_eq!((child.resumes_until_settled(1), rows(dir.path())[0].record.status), (0, Status::Held(hold)));
+        assert_eq!((child.resumes_until_settled(1), rows(dir.path())[0].record.state), (0, State::Held(hold)));
     }
 }
 
@@ -152,8 +152,8 @@ fn two_guards_both_move_to_the_new_store_when_theirs_is_deleted_or_cut_short() {
         one.on_worker(|worker| worker.pause(None, true)).unwrap();
         other.stalls("later");
         assert_eq!(other.resumes_until_settled(1), 0);
-        let statuses: Vec<_> = rows(dir.path()).iter().map(|row| row.record.status).collect();
-        assert_eq!(statuses, [Status::Held(Hold::Paused), Status::Held(Hold::BudgetSpent)]);
+        let statuses: Vec<_> = rows(dir.path()).iter().map(|row| row.record.state).collect();
+        assert_eq!(statuses, [State::Held(Hold::Paused), State::Held(Hold::BudgetSpent)]);
         assert_eq!(store::set_aside_files(dir.path()).is_empty(), is_deleted);
     }
 }

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
-use app::handle::{Exchange, PanelError};
 use engine::ending::{SessionId, Turn};
+use engine::history::Exchange;
 use engine::sample::Sample;
-use engine::session::{Action, Context, Event, Outcome, Refusal};
+use engine::session::{Action, Context, Event, HostEvent, Refusal, SendResult, TimerEvent};
 use tokio::sync::oneshot;
 
 use super::Runtime;
@@ -14,28 +14,28 @@ use super::backlog::Work;
 use super::effects::Effects;
 use super::owner::Owner;
 use super::recovery::Upkeep;
-use super::vault::Vault;
+use super::store_keeper::StoreKeeper;
 use crate::clock;
-use crate::store::{self, StoreError};
+use crate::store::{self};
 
 pub struct Worker {
     pub(super) runtime: Arc<Runtime>,
     pub(super) owner: Owner,
-    pub(super) vault: Vault,
+    pub(super) store: StoreKeeper,
     pub(super) upkeep: Upkeep,
     effects: Effects,
     /// While it is not empty, a retry is on its way. The user's stops are at its front, and the rest is oldest first.
     pub(super) backlog: VecDeque<Work>,
     pub(super) stops_queued: usize,
     /// Clicks on Continue that await the host's answer.
-    pub(super) clicks: HashMap<(SessionId, Turn), oneshot::Sender<Outcome>>,
+    pub(super) clicks: HashMap<(SessionId, Turn), oneshot::Sender<SendResult>>,
 }
 
 impl Worker {
     pub(super) fn new(runtime: Arc<Runtime>, host_pid: u32) -> Self {
         Self {
             owner: Owner::of(host_pid),
-            vault: Vault::new(runtime.clone()),
+            store: StoreKeeper::new(runtime.clone()),
             upkeep: Upkeep::default(),
             effects: Effects::new(runtime.clone()),
             backlog: VecDeque::new(),
@@ -47,20 +47,21 @@ impl Worker {
 
     /// Closes the store until it is needed again.
     pub(super) fn rest(&mut self) {
-        self.vault.close();
+        self.store.close();
     }
 
     pub(super) fn pending_sessions(&self) -> Vec<SessionId> {
         self.effects.pending_sessions()
     }
 
-    pub(super) fn handle(&mut self, session: SessionId, event: Event) {
-        let answer = if let Event::Answered(turn, outcome) = event { Some((turn, outcome)) } else { None };
-        let click = answer.and_then(|(turn, outcome)| Some((self.clicks.remove(&(session.clone(), turn))?, outcome)));
+    pub(super) fn handle(&mut self, session: SessionId, event: impl Into<Event>) {
+        let event = event.into();
+        let answer = if let Event::Host(HostEvent::Answered(turn, result)) = event { Some((turn, result)) } else { None };
+        let click = answer.and_then(|(turn, result)| Some((self.clicks.remove(&(session.clone(), turn))?, result)));
         self.take(Work::Event { session, event, exchange: None });
         // The row is stored first, so that whoever clicked reads it as resumed.
-        if let Some((click, outcome)) = click {
-            _ = click.send(outcome);
+        if let Some((click, result)) = click {
+            _ = click.send(result);
         }
     }
 
@@ -72,7 +73,7 @@ impl Worker {
         exchange: Option<&Exchange>,
     ) -> store::Result<Result<Vec<Action>, Refusal>> {
         let (settings, owner) = (self.runtime.settings.current(), &self.owner.0);
-        let decided = self.vault.with(|store| {
+        let decided = self.store.with(|store| {
             let mut change = store.begin(id, event.turn())?;
             let now = clock::now();
             let context = Context { config: settings.config.as_ref(), all_paused: change.all_paused()?, now };
@@ -85,20 +86,13 @@ impl Worker {
             Ok(Ok((actions, is_changed, change.commit()?)))
         })?;
         Ok(decided.map(|(actions, is_changed, session)| {
-            let own_config = session.own_config(settings.config.as_ref());
-            let (config, latest) = (own_config.as_ref().or(settings.config.as_ref()), session.records.last());
-            if let (Event::Judged(_, judgement), Some(record)) = (event, latest) {
-                self.runtime.alerts.judge_result(
-                    judgement.reply.as_ref().err().map(String::as_str),
-                    record.facts.lang,
-                    config,
-                );
-            }
+            let own_config = session.ledger.own_config(settings.config.as_ref());
+            let config = own_config.as_ref().or(settings.config.as_ref());
             for action in &actions {
                 self.effects.carry_out(id, action.clone(), config);
             }
             if is_changed {
-                self.vault.note_written();
+                self.store.note_written();
                 self.runtime.changed();
             }
             actions
@@ -112,17 +106,11 @@ fn keep_extras(change: &store::Change, event: &Event, exchange: Option<&Exchange
         change.keep_sample(ending.turn, &Sample::of(ending))?;
     }
     match (event, exchange) {
-        (Event::TurnStarted(turn), _) => change.turn_started(*turn, owner),
-        (Event::TurnEnded(ending), _) => change.turn_ended(ending.turn),
-        (Event::Restarted(inquiry), _) => change.take_over(inquiry.turn, owner),
-        (Event::Found(inquiry, _), _) => change.turn_ended(inquiry.turn),
-        (Event::Judged(turn, _), Some(exchange)) if change.touches(*turn) => change.keep_exchange(*turn, exchange),
+        (Event::Host(HostEvent::TurnStarted(turn)), _) => change.turn_started(*turn, owner),
+        (Event::Host(HostEvent::TurnEnded(ending)), _) => change.turn_ended(ending.turn),
+        (Event::Timer(TimerEvent::Restarted(inquiry)), _) => change.take_over(inquiry.turn, owner),
+        (Event::Host(HostEvent::Found(inquiry, _)), _) => change.turn_ended(inquiry.turn),
+        (Event::Host(HostEvent::Judged(turn, _)), Some(exchange)) if change.touches(*turn) => change.keep_exchange(*turn, exchange),
         _ => Ok(()),
-    }
-}
-
-impl From<StoreError> for PanelError {
-    fn from(error: StoreError) -> Self {
-        Self::Store(error.to_string())
     }
 }

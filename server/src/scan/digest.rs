@@ -1,6 +1,7 @@
 //! Folds a log's events into the ending of each turn, as `plugin-manifest/host/digest.js` does for a live session.
+//! `tests/fixtures/logs` holds both to the same endings.
 
-use engine::ending::{Call, Closing, EndReason, Ending, Entry, Request, SessionId, Step};
+use engine::ending::{Call, Closing, EndReason, Ending, Entry, Request, SessionId, Standing, Step};
 use engine::text::{GAP, clip_middle, head, tail};
 use serde::Deserialize;
 
@@ -20,7 +21,7 @@ const REASONING_BYTES: usize = 12_000;
 
 const PLUGIN: &str = "dsh-stall-guard";
 /// Messages by which DSH wakes an agent.
-const WAKING_KINDS: [&str; 5] = ["goal", "schedule", "subagent-settled", "tool-jobs", "user-question-reply"];
+const WAKING_KINDS: [&str; 6] = ["goal", "retry", "schedule", "subagent-settled", "tool-jobs", "user-question-reply"];
 
 /// What an event means to a reader of endings.
 pub enum Moment<'a> {
@@ -45,7 +46,7 @@ pub struct Digest {
 
 impl Digest {
     pub fn new(session: SessionId) -> Self {
-        let ending = Ending { session, ..Ending::default() };
+        let ending = Ending { standing: Standing { session, ..Standing::default() }, ..Ending::default() };
         Self { ending, call_ids: Vec::new(), last: None, streamed: String::new(), finish: None }
     }
 
@@ -54,7 +55,7 @@ impl Digest {
         match event {
             Event::TurnStart(start) => {
                 self.forget_step();
-                let ending = &mut self.ending;
+                let ending = &mut self.ending.standing;
                 (ending.turn, ending.steps, ending.tool_calls, ending.state.refused) = (start.turn, 0, 0, false);
             }
             Event::TurnEnd(end) => return Some(Moment::Ended(self.end_turn(end.reason))),
@@ -98,11 +99,21 @@ impl Digest {
         self.ending.closing = self.closing();
         // A host that shuts down has stopped the turn, but the user has not.
         self.ending.state.stopped |= kind == "aborted" && aborted_by.is_none_or(|by| by.kind != "disposed");
-        let error = error.unwrap_or_default();
+        // DSH reports the token limit for the whole turn, even if a later step came to its own end.
+        let has_gone_on = kind == "max-tokens" && self.last_finish().is_some_and(|finish| *finish != kind);
+        let (kind, error) = (if has_gone_on { "completed" } else { &kind }, error.unwrap_or_default());
         let code = error.code.unwrap_or_else(|| "UNKNOWN".into());
         let reason = serde_json::json!({ "kind": kind, "code": code, "message": head(&error.message.0, ENTRY_BYTES) });
         self.ending.reason = EndReason::deserialize(reason).unwrap_or(EndReason::Unknown);
         &self.ending
+    }
+
+    /// Why the provider finished the latest step's message.
+    fn last_finish(&self) -> Option<&String> {
+        match &self.last.as_ref()?.stream {
+            Some(stream) => stream.iter().rev().find_map(|record| Some(&record.chunk.as_ref()?.reason.as_ref()?.kind)),
+            None => self.finish.as_ref(),
+        }
     }
 
     fn closing(&self) -> Closing {
@@ -110,17 +121,13 @@ impl Digest {
         let blocks = &output.message.content;
         let is_attachment = |block: &Block| matches!(block.kind.as_str(), "image" | "file");
         let is_known = |block: &Block| matches!(block.kind.as_str(), "text" | "reasoning" | "tool-call");
-        let finish = match &output.stream {
-            Some(stream) => stream.iter().rev().find_map(|record| Some(&record.chunk.as_ref()?.reason.as_ref()?.kind)),
-            None => self.finish.as_ref(),
-        };
         let made_call = makes_call(output);
         Closing {
             reasoning: tail(&text_of(blocks, "reasoning"), REASONING_BYTES).to_owned(),
             has_attachment: blocks.iter().any(is_attachment),
             has_unknown_block: blocks.iter().any(|block| !is_known(block) && !is_attachment(block)),
             made_call,
-            finished_for_call: !made_call && finish.is_some_and(|finish| finish == "tool-calls"),
+            finished_for_call: !made_call && self.last_finish().is_some_and(|finish| finish == "tool-calls"),
             usage_missing: output.usage.as_ref().and_then(|usage| usage.output_tokens).unwrap_or(0) == 0,
             ..closing_of(&text_of(blocks, "text"))
         }
@@ -130,13 +137,18 @@ impl Digest {
         let text = text_of(content, "text");
         if sender.kind == "user" {
             self.remember(Entry::Human(Request { seq, text: clip_middle(&text, ENTRY_BYTES) }));
-            let Ending { requests, state, .. } = &mut self.ending;
+            let Standing { requests, state, .. } = &mut self.ending.standing;
             requests.drain(..requests.len().saturating_sub(1));
             requests.push(Request { seq, text: clip_middle(&text, REQUEST_BYTES) });
             (state.stopped, state.resumed) = (false, false);
             return Some(Moment::Typed(self.ending.request()));
         }
         if sender.plugin == PLUGIN || sender.kind.strip_prefix("plugin:") == Some(PLUGIN) {
+            // A later message of the guard's is a note.
+            if self.ending.steps > 1 {
+                self.remember(Entry::Notice { text: clip_middle(&text, ENTRY_BYTES) });
+                return None;
+            }
             self.ending.state.resumed = true;
             self.remember(Entry::Resume);
             return Some(Moment::Resumed);

@@ -152,3 +152,28 @@ fn a_bare_continue_is_told_from_an_answer_or_a_new_request() {
         assert!(!only_says_continue(message), "{message}");
     }
 }
+
+#[test]
+fn each_log_gives_the_ending_that_the_shim_reads_from_it_too() {
+    fn holds(whole: &serde_json::Value, part: &serde_json::Value) -> bool {
+        part.as_object().map_or(whole == part, |fields| fields.iter().all(|(name, value)| holds(&whole[name], value)))
+    }
+    // DSH writes an event's type first.
+    let without_type = |event: &serde_json::Value| {
+        let mut event = event.clone();
+        event.as_object_mut().unwrap().remove("type");
+        event.to_string()
+    };
+    for line in include_str!("../../../tests/fixtures/logs/endings.jsonl").lines() {
+        let case: serde_json::Value = serde_json::from_str(line).unwrap();
+        let (mut digest, mut last) = (super::digest::Digest::new("s1".into()), serde_json::Value::Null);
+        for event in case["log"].as_array().unwrap() {
+            let json = format!(r#"{{"type":{},{}"#, event["type"], &without_type(event)[1..]);
+            let line = serde_json::from_str(&json).unwrap();
+            if let Some(super::digest::Moment::Ended(ending)) = digest.add(line) {
+                last = serde_json::json!(ending);
+            }
+        }
+        assert!(holds(&last, &case["ending"]), "{}: {last:#}", case["name"]);
+    }
+}

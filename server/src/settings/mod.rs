@@ -9,8 +9,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
-use app::handle::{self, Answer, Notice, PanelError};
-use engine::config::{Config, Edits, Field, Layer, Mode, Resolved, Values};
+use engine::config::{self, Config, Edits, Field, Layer, Mode, Problem, Resolved, Values};
+use engine::notice::Notice;
 use engine::text::stable_hash;
 
 pub use self::file::{FILE_NAME, FileError, read_edits, row_yaml, write_edits};
@@ -18,6 +18,14 @@ use crate::{data_dir, locked};
 
 /// Tells whether the file has changed since it was read.
 type Stamp = Option<(SystemTime, u64)>;
+
+#[derive(Debug, PartialEq)]
+pub enum SaveError {
+    Invalid(Vec<Problem>),
+    /// They have changed since the draft was made.
+    Stale,
+    File(String),
+}
 
 pub struct Settings {
     dir: PathBuf,
@@ -85,14 +93,14 @@ impl Settings {
         Current { config: config.ok().filter(|_| fault.is_none()), values, notices, edits, fault }
     }
 
-    pub fn view(&self) -> handle::Settings {
+    pub fn view(&self) -> config::Settings {
         let current = self.current();
         let (values, edited) = (current.values.clone(), current.edits.still_valid(&self.row).0.into_keys().collect());
         let is_unset = |field: &Field| self.row.values.get(field).is_none_or(serde_json::Value::is_null);
         let unset = Field::ALL.iter().copied().filter(is_unset).collect();
         let row = Field::ALL.iter().map(|&field| (field, self.row.get_in(field, Mode::of(&values)))).collect();
         let masked = |values| secret::masked(values, &self.row);
-        handle::Settings { revision: revision(&values), values: masked(values), row: masked(row), unset, edited }
+        config::Settings { revision: revision(&values), values: masked(values), row: masked(row), unset, edited }
     }
 
     /// What the settings would be with a draft laid over them.
@@ -105,18 +113,18 @@ impl Settings {
     }
 
     /// Saves all of a draft or none of it.
-    pub fn save(&self, draft: Values, made_from: &str) -> Answer<handle::Settings> {
-        let failed = |error: FileError| PanelError::SettingsFile(error.to_string());
+    pub fn save(&self, draft: Values, made_from: &str) -> Result<config::Settings, SaveError> {
+        let failed = |error: FileError| SaveError::File(error.to_string());
         let _lock = data_dir::lock(&self.dir).map_err(|error| failed(error.into()))?;
         let current = self.reread();
         if let Some(fault) = &current.fault {
-            return Err(PanelError::SettingsFile(fault.clone()));
+            return Err(SaveError::File(fault.clone()));
         }
         if revision(&current.values) != made_from {
-            return Err(PanelError::Stale);
+            return Err(SaveError::Stale);
         }
         let edits = self.edits_with(&current, draft);
-        Resolved::new(&self.row, &edits).config.map_err(PanelError::Invalid)?;
+        Resolved::new(&self.row, &edits).config.map_err(SaveError::Invalid)?;
         file::write_edits(&self.dir, &edits).map_err(failed)?;
         self.reread();
         Ok(self.view())

@@ -1,7 +1,8 @@
 //! How the engine's types are spelt in columns.
 
 use engine::incident::{Incident, Trouble};
-use engine::record::{Record, RecordView, Sender, Status, Verdict};
+use engine::record::{Record, Sender, State, Verdict};
+use engine::secrets::mask_json;
 use engine::text::Lang;
 use rusqlite::ToSql;
 use rusqlite::types::Assign;
@@ -22,9 +23,11 @@ pub fn readable<T: DeserializeOwned>(row: &rusqlite::Row, column: usize) -> Opti
     serde_json::from_slice(row.get_ref(column).ok()?.as_bytes().ok()?).ok()
 }
 
-/// A record in a store of `version`, which only a writer can migrate.
-pub fn view(row: &rusqlite::Row, column: usize, version: u32) -> Option<RecordView> {
-    if version == 1 { readable(row, column) } else { readable(row, column).as_ref().map(Record::view) }
+/// Like [`readable`], for what is shown, sent or exported. An earlier release stored its text unmasked.
+pub fn masked<T: DeserializeOwned>(row: &rusqlite::Row, column: usize) -> Option<T> {
+    let mut json = readable(row, column)?;
+    mask_json(&mut json);
+    serde_json::from_value(json).ok()
 }
 
 pub fn verdict(verdict: Verdict) -> &'static str {
@@ -37,19 +40,19 @@ pub fn verdict(verdict: Verdict) -> &'static str {
 }
 
 pub fn state(record: &Record) -> Option<&'static str> {
-    match record.status() {
-        Status::Judging | Status::Sending { .. } => Some("busy"),
-        Status::Scheduled { .. } | Status::Retrying { .. } => Some("scheduled"),
-        Status::Running => Some("open"),
-        Status::Deferred => Some("deferred"),
+    match record.state {
+        State::Judging(_) | State::Sending { .. } => Some("busy"),
+        State::Scheduled(_) | State::Retrying { .. } => Some("scheduled"),
+        State::Running | State::Closing(_) => Some("open"),
+        State::Deferred => Some("deferred"),
         _ => record.is_waiting().then_some("waiting"),
     }
 }
 
 pub fn resumed_by(record: &Record) -> Option<&'static str> {
-    match record.status() {
-        Status::Resumed { by: Sender::User } => Some("user"),
-        Status::Resumed { by: Sender::Auto | Sender::Outage } => Some("guard"),
+    match record.state {
+        State::Resumed { by: Sender::User } => Some("user"),
+        State::Resumed { by: Sender::Auto | Sender::Outage } => Some("guard"),
         _ => None,
     }
 }
@@ -66,7 +69,7 @@ pub fn troubles(record: &Record) -> Option<Json<Vec<(String, &'static str)>>> {
         Trouble::Repetition | Trouble::CallLoop { .. } => Some((route.clone(), "loop")),
         Trouble::Stall { .. } | Trouble::JudgeFailure => None,
     };
-    let troubles: Vec<_> = record.known_incidents().iter().filter_map(kind).collect();
+    let troubles: Vec<_> = record.incidents.iter().filter_map(kind).collect();
     (!troubles.is_empty()).then_some(Json(troubles))
 }
 

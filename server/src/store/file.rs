@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use engine::Millis;
+use engine::record::Record;
+use rusqlite::backup::{Backup, StepResult};
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 use super::migration::migrate;
@@ -13,7 +15,7 @@ use super::{Result, StoreError, columns};
 use crate::{clock, data_dir};
 
 pub const FILE_NAME: &str = "guard.db";
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 /// Another guard's transaction takes milliseconds. A longer lock is reported, and the write is tried again later.
 pub const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 
@@ -73,9 +75,21 @@ fn sidecar(dir: &Path, suffix: &str) -> PathBuf {
     dir.join(format!("{FILE_NAME}{suffix}"))
 }
 
-/// The store to read from and its format, or `None` where there is none yet.
+/// The store to read from and its format, or `None` where there is none yet. An earlier release may still be at work on
+/// one of its format, so that is read through a migrated copy in memory.
 pub fn open_to_read(dir: &Path) -> Result<Option<(Opened, u32)>> {
-    open_existing(dir, LOCK_PATIENCE)
+    let mut found = open_existing(dir, LOCK_PATIENCE)?;
+    if let Some((opened, version @ ..VERSION)) = &mut found {
+        let mut copy = Connection::open_in_memory()?;
+        if Backup::new(opened, &mut copy)?.step(-1)? != StepResult::Done {
+            return Err(StoreError::Unavailable("database is locked".into()));
+        }
+        let migration = copy.transaction()?;
+        migrate(&migration, *version)?;
+        migration.commit()?;
+        opened.connection = copy;
+    }
+    Ok(found)
 }
 
 fn open_existing(dir: &Path, patience: Duration) -> Result<Option<(Opened, u32)>> {
@@ -154,7 +168,7 @@ pub fn inspect(dir: &Path) -> Result<Option<Inspection>> {
     let Some((connection, version)) = open_to_read(dir)? else { return Ok(None) };
     let mut inspection = Inspection { version, verdicts: 0, unreadable: 0 };
     let mut statement = connection.prepare("SELECT record FROM verdicts")?;
-    for is_readable in statement.query_map([], |row| Ok(columns::view(row, 0, version).is_some()))? {
+    for is_readable in statement.query_map([], |row| Ok(columns::readable::<Record>(row, 0).is_some()))? {
         *(if is_readable? { &mut inspection.verdicts } else { &mut inspection.unreadable }) += 1;
     }
     Ok(Some(inspection))

@@ -5,28 +5,22 @@ use engine::job::{Job, Totals};
 use engine::record::Record;
 use rusqlite::params;
 
-use super::columns::readable;
-use super::{Reader, Result, migration};
+use super::columns::{masked, readable};
+use super::{Reader, Result};
 use crate::clock::{DAY, HOUR, MINUTE};
 
 impl Reader {
-    /// Adds to `totals` the jobs that ran since then. Gives the first `most` of them, by urgency and then latest
-    /// first; or all, in any order, from a store of format 1.
+    /// Adds to `totals` the jobs that ran since then. Gives the first `most` of them, by urgency and then latest first.
     pub fn jobs(&self, since: Millis, most: usize, totals: &mut Totals) -> Result<Vec<Job>> {
         // One snapshot, so that the totals count what is listed.
         let _snapshot = self.connection.unchecked_transaction()?;
-        if self.version == 1 {
-            let jobs = self.jobs_of_format_1(since)?;
-            jobs.iter().for_each(|job| totals.add(job));
-            return Ok(jobs);
-        }
         self.add_totals(since, totals)?;
         let query =
             "SELECT job FROM jobs WHERE urgency = ?1 AND updated_at >= ?2 ORDER BY updated_at DESC, id DESC LIMIT ?3";
         let mut jobs = Vec::new();
         for urgency in (0..=Job::MOST_URGENT).rev() {
             let values = params![urgency, since, i64::try_from(most - jobs.len()).unwrap_or(i64::MAX)];
-            jobs.extend(self.list(query, values, |row| Ok(readable::<Job>(row, 0)))?.into_iter().flatten());
+            jobs.extend(self.list(query, values, |row| Ok(masked::<Job>(row, 0)))?.into_iter().flatten());
         }
         Ok(jobs)
     }
@@ -34,7 +28,7 @@ impl Reader {
     /// The jobs that are stored as running, and were last heard of before then. A turn without trouble writes nothing.
     pub fn running_jobs_before(&self, since: Millis) -> Result<Vec<Job>> {
         let query = "SELECT job FROM jobs WHERE urgency = 1 AND updated_at < ?1";
-        let jobs = if self.version == 1 { Vec::new() } else { self.list(query, [since], |row| Ok(readable(row, 0)))? };
+        let jobs = self.list(query, [since], |row| Ok(masked(row, 0)))?;
         Ok(jobs.into_iter().flatten().collect())
     }
 
@@ -42,7 +36,7 @@ impl Reader {
     pub fn waiting_jobs_before(&self, since: Millis, most: u32) -> Result<u32> {
         let query = "SELECT count(*) FROM (SELECT 1 FROM jobs WHERE urgency = ?1 AND updated_at < ?2 LIMIT ?3)";
         let values = params![Job::MOST_URGENT, since, most];
-        Ok(if self.version == 1 { 0 } else { self.connection.query_row(query, values, |row| row.get(0))? })
+        Ok(self.connection.query_row(query, values, |row| row.get(0))?)
     }
 
     /// The rest of the first minute comes from the jobs themselves. The running sums give the rest of that hour, the
@@ -71,25 +65,10 @@ impl Reader {
         Ok(())
     }
 
-    /// A profile that this release has not run in yet is read as its migration will leave it.
-    fn jobs_of_format_1(&self, since: Millis) -> Result<Vec<Job>> {
-        let query = "SELECT DISTINCT session FROM verdicts INDEXED BY verdicts_at WHERE at >= ?1";
-        let mut jobs = Vec::new();
-        for session in self.list(query, [since], |row| row.get::<_, String>(0))? {
-            let of_session = migration::jobs_in_format_1(&self.connection, &session)?.into_iter().map(|(job, _)| job);
-            jobs.extend(of_session.filter(|job| job.updated_at >= since));
-        }
-        Ok(jobs)
-    }
-
     /// Oldest first.
     pub fn records_of(&self, job: &Job) -> Result<Vec<Record>> {
-        if self.version == 1 {
-            let jobs = migration::jobs_in_format_1(&self.connection, &job.session.0)?.into_iter();
-            return Ok(jobs.flat_map(|(_, records)| records).filter(|record| record.job == job.request_seq).collect());
-        }
         let query = "SELECT record FROM verdicts WHERE session = ?1 AND job = ?2 ORDER BY turn";
-        let records = self.list(query, params![job.session.0, job.request_seq], |row| Ok(readable(row, 0)))?;
+        let records = self.list(query, params![job.session.0, job.request_seq], |row| Ok(masked(row, 0)))?;
         Ok(records.into_iter().flatten().collect())
     }
 

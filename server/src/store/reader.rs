@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use app::handle::{CHART_DAYS, Counter, Exchange, PAGE_ROWS, Page, Query, Row, RowId, Stats, Tally, Troubles};
+use engine::history::{CHART_DAYS, Counter, Exchange, PAGE_ROWS, Page, Query, Row, RowId, Stats, Tally, Troubles};
 use engine::Millis;
 use engine::sample::{Label, Sample};
+use engine::secrets::mask;
 use rusqlite::types::Value;
 use rusqlite::{OptionalExtension, params, params_from_iter};
 
-use super::columns::{self, readable};
+use super::columns::{self, masked, readable};
 use super::file::{self, Opened};
 use super::{Result, writer};
 use crate::clock::DAY;
@@ -24,13 +25,12 @@ const SUM_TALLY: &str = "total(checked), total(stalls), total(resumes), total(re
 
 pub struct Reader {
     pub(super) connection: Opened,
-    pub(super) version: u32,
 }
 
 impl Reader {
     /// `None` where there is no store yet.
     pub fn open(dir: &Path) -> Result<Option<Self>> {
-        Ok(file::open_to_read(dir)?.map(|(connection, version)| Self { connection, version }))
+        Ok(file::open_to_read(dir)?.map(|(connection, _)| Self { connection }))
     }
 
     pub fn all_paused(&self) -> Result<bool> {
@@ -59,7 +59,7 @@ impl Reader {
         let read = |row: &rusqlite::Row| {
             Ok((row.get(0)?, Troubles { errors: row.get(1)?, hangs: row.get(2)?, loops: row.get(3)? }))
         };
-        Ok(if self.version == 1 { Vec::new() } else { self.list(query, [], read)? }.into_iter().collect())
+        Ok(self.list(query, [], read)?.into_iter().collect())
     }
 
     pub fn total(&self, route: &str) -> Result<Tally> {
@@ -119,14 +119,17 @@ impl Reader {
 
     pub fn exchange(&self, id: RowId) -> Result<Option<Exchange>> {
         let query = "SELECT prompt, reply FROM exchanges WHERE verdict_id = ?1";
-        let read = |row: &rusqlite::Row| Ok(Exchange { prompt: row.get(0)?, reply: row.get(1)? });
+        let read = |row: &rusqlite::Row| {
+            let text = |column| row.get::<_, String>(column).map(|text| mask(&text).into_owned());
+            Ok(Exchange { prompt: text(0)?, reply: text(1)? })
+        };
         Ok(self.connection.query_row(query, [id.0], read).optional()?)
     }
 
     pub fn marked(&self) -> Result<Vec<(RowId, Label, Sample)>> {
         let query =
             "SELECT id, mark, sample FROM verdicts JOIN samples ON verdict_id = id WHERE mark IS NOT NULL ORDER BY id";
-        let rows = self.list(query, [], |row| Ok((RowId(row.get(0)?), readable(row, 1), readable(row, 2))))?;
+        let rows = self.list(query, [], |row| Ok((RowId(row.get(0)?), readable(row, 1), masked(row, 2))))?;
         Ok(rows.into_iter().filter_map(|(id, label, sample)| Some((id, label?, sample?))).collect())
     }
 
@@ -134,7 +137,7 @@ impl Reader {
         let (id, mark, session_paused, has_exchange) = (RowId(row.get(0)?), readable(row, 2), row.get(3)?, row.get(4)?);
         Ok((
             id,
-            columns::view(row, 1, self.version).map(|record| Row { id, record, session_paused, has_exchange, mark }),
+            masked(row, 1).map(|record| Row { id, record, session_paused, has_exchange, mark }),
         ))
     }
 

@@ -7,18 +7,18 @@ use engine::config::Mode;
 use engine::ending::SessionId;
 use engine::incident::Remedy;
 use engine::job::Outcome;
-use engine::record::{Basis, Cost, Course, Facts, Hold, Record, RecordView, Sender, Stage, Status, Symptom, Verdict};
+use engine::record::{Basis, Cost, Course, Facts, Hold, Record, Record, Sender, Stage, State, Symptom, Verdict};
 use engine::session::{Choice, Session};
 use tempfile::{TempDir, tempdir};
 
 use super::*;
 use crate::clock::{DAY, HOUR, MINUTE};
 
-const AUTO: Status = Status::Resumed { by: Sender::Auto };
-const HELD: Status = Status::Held(Hold::SuggestMode);
+const AUTO: State = State::Resumed { by: Sender::Auto };
+const HELD: State = State::Held(Hold::SuggestMode);
 
-fn record(session: &str, at: Millis, verdict: Verdict, status: Status) -> Record {
-    let view = RecordView {
+fn record(session: &str, at: Millis, verdict: Verdict, status: State) -> Record {
+    let view = Record {
         session: session.into(),
         turn: 1,
         at,
@@ -75,9 +75,9 @@ fn each_counter_lists_what_it_counts_through_updates_and_pruning() {
         record("clicked", DAY, Verdict::Continue, HELD),
         record("waits", DAY, Verdict::Continue, HELD),
         record("resumed", DAY, Verdict::Continue, AUTO),
-        record("done", DAY, Verdict::Finished, Status::Closed),
-        record("failed", DAY, Verdict::Failed, Status::Closed),
-        Record { stage: Stage::Judging { again_at: None }, ..record("judging", DAY, Verdict::Failed, Status::Closed) },
+        record("done", DAY, Verdict::Finished, State::Closed),
+        record("failed", DAY, Verdict::Failed, State::Closed),
+        Record { stage: Stage::Judging { again_at: None }, ..record("judging", DAY, Verdict::Failed, State::Closed) },
     ]);
     edit(&mut store, "clicked", |session| {
         session.records[0].steer(Course::Resumed { by: Sender::User });
@@ -108,7 +108,7 @@ fn each_counter_lists_what_it_counts_through_updates_and_pruning() {
 fn a_day_ends_at_the_users_own_midnight() {
     let midnight = 20 * DAY - 5 * HOUR - 45 * MINUTE;
     let at = [midnight - 1, midnight, midnight + DAY - 1];
-    let (_dir, _, reader) = holding(at.map(|at| record(&at.to_string(), at, Verdict::Finished, Status::Closed)));
+    let (_dir, _, reader) = holding(at.map(|at| record(&at.to_string(), at, Verdict::Finished, State::Closed)));
     let days: Vec<_> =
         reader.days("relay/fast", midnight).unwrap().iter().map(|(at, day)| (*at, day.checked)).collect();
     assert_eq!(days[11..], [(midnight - 2 * DAY, 0), (midnight - DAY, 1), (midnight, 2)]);
@@ -116,7 +116,7 @@ fn a_day_ends_at_the_users_own_midnight() {
 
 #[test]
 fn pages_hold_every_row_once_though_new_ones_arrive() {
-    let row = |n: usize| record(&n.to_string(), 0, Verdict::Finished, Status::Closed);
+    let row = |n: usize| record(&n.to_string(), 0, Verdict::Finished, State::Closed);
     let (_dir, mut store, reader) = holding((0..2 * PAGE_ROWS).map(row));
     let first = reader.page(&Query::default()).unwrap();
     edit(&mut store, "999", |session| session.records.push(row(999)));
@@ -143,7 +143,7 @@ fn only_the_latest_200_rows_keep_their_exchange() {
     for n in 0..201 {
         let id = SessionId(n.to_string());
         let mut change = store.begin(&id, None).unwrap();
-        change.session.records.push(record(&id.0, 0, Verdict::Finished, Status::Closed));
+        change.session.records.push(record(&id.0, 0, Verdict::Finished, State::Closed));
         change.save("1@1", 0).unwrap();
         change.keep_exchange(1, &Exchange::default()).unwrap();
         change.commit().unwrap();
@@ -218,12 +218,12 @@ fn the_store_of_release_0_1_0_opens_whole() {
     let reader = Reader::open(dir.path()).unwrap().unwrap();
 
     let rows = reader.page(&Query::default()).unwrap().rows;
-    let statuses: Vec<_> = rows.iter().rev().map(|row| (row.record.session.0.as_str(), row.record.status)).collect();
+    let statuses: Vec<_> = rows.iter().rev().map(|row| (row.record.session.0.as_str(), row.record.state)).collect();
     let expected = [
         ("spent", AUTO),
-        ("spent", Status::Held(Hold::BudgetSpent)),
-        ("finished", Status::Closed),
-        ("paused", Status::Held(Hold::Paused)),
+        ("spent", State::Held(Hold::BudgetSpent)),
+        ("finished", State::Closed),
+        ("paused", State::Held(Hold::Paused)),
     ];
     assert_eq!(statuses, expected);
     assert_eq!(reader.stats().unwrap(), Stats { checked: 4, auto_resumed: 1, waiting: 2, finished: 1, failed: 0 });

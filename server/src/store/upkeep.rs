@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use engine::Millis;
 use engine::ending::{SessionId, Turn};
-use engine::job::Budget;
+use engine::job::Detour;
 use engine::session::Ledger;
 use rusqlite::params;
 
@@ -51,11 +51,11 @@ impl Store {
     }
 
     /// The sessions whose latest job has used a fallback.
-    pub fn detours(&self) -> Result<Vec<(SessionId, Budget)>> {
+    pub fn detours(&self) -> Result<Vec<(SessionId, Detour)>> {
         let mut statement = self.connection.prepare_cached("SELECT id, ledger FROM sessions WHERE has_detour")?;
         let rows = statement.query_map([], |row| Ok((SessionId(row.get(0)?), readable::<Ledger>(row, 1))))?;
         let rows = rows.collect::<rusqlite::Result<Vec<_>>>()?;
-        Ok(rows.into_iter().filter_map(|(session, ledger)| Some((session, ledger?.budget))).collect())
+        Ok(rows.into_iter().filter_map(|(session, ledger)| Some((session, ledger?.budget.detour()?))).collect())
     }
 
     /// Deletes some of what is older than `cutoff`, and says whether it found any. A session that is paused, has a mode

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use app::handle::{Exchange, RowId};
+use engine::history::{Exchange, RowId};
 use engine::Millis;
 use engine::ending::{SessionId, Turn};
 use engine::job::Job;

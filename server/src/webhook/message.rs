@@ -1,11 +1,10 @@
 //! An event as a few lines for a chat. They fit in 2048 bytes, which is WeCom's limit and the lowest.
 
 use engine::config::Topic;
-use engine::record::{RecordView, Status};
-use engine::session::News;
+use engine::notification::Notification;
 use engine::text::{Lang, clip_middle, for_terminal};
 
-use super::Event;
+use super::Letter;
 
 /// In both languages, so that a bot's keyword filter passes every message if it passes the test.
 const SENDER: &str = "[断流守卫 Stall Guard]";
@@ -30,63 +29,34 @@ struct Message {
 }
 
 /// One event in full, or a summary of several.
-pub fn text(events: &[Event]) -> String {
+pub fn text(events: &[Letter]) -> String {
     match events.iter().map(Message::of).collect::<Vec<_>>().as_slice() {
+        [] => format!("{SENDER} 测试消息：Webhook 可用。\nThis is a test. The webhook works."),
         [message] => message.in_full(),
         messages => summary(messages),
     }
 }
 
 impl Message {
-    fn of(event: &Event) -> Self {
-        match event {
-            Event::Test => {
-                let headline = "测试消息：Webhook 可用。\nThis is a test. The webhook works.";
-                Self { lang: Lang::En, headline, brief: String::new(), profile: String::new(), lines: Vec::new() }
-            }
-            Event::JudgeFailing { detail, lang, profile } => {
-                let headline = lang.pick(
-                    "判定模型出错，需要它复查的轮次不会自动续跑",
-                    "The judge is failing, so turns that need it are not resumed",
-                );
-                let (brief, profile) = (quote(detail, BRIEF_BYTES), quote(profile, PROFILE_BYTES));
-                let lines =
-                    vec![("Profile", profile.clone()), (lang.pick("错误", "Error"), quote(detail, PASSAGE_BYTES))];
-                Self { lang: *lang, headline, brief, profile, lines }
-            }
-            Event::Job { news, record, profile, cwd } => {
-                Self::of_job(*news, record, quote(profile, PROFILE_BYTES), cwd)
-            }
+    fn of(Letter { notification, profile }: &Letter) -> Self {
+        let Notification { lang, topic, title, session, cwd, route, fallback, hold, detail, excerpt, .. } = notification;
+        let (lang, headline, profile) = (*lang, notification.headline(*lang), quote(profile, PROFILE_BYTES));
+        if *topic == Topic::JudgeFailing {
+            let lines = vec![("Profile", profile.clone()), (lang.pick("错误", "Error"), quote(detail, PASSAGE_BYTES))];
+            return Self { lang, headline, brief: quote(detail, BRIEF_BYTES), profile, lines };
         }
-    }
-
-    fn of_job(news: News, record: &RecordView, profile: String, cwd: &str) -> Self {
-        let lang = record.facts.lang;
-        let headline = match super::topic(news, record) {
-            Topic::GaveUp => lang.pick("已停止自动续跑，会话等你处理", "Gave up resuming a session"),
-            Topic::NeedsYou => {
-                lang.pick("任务需要你：模型在提问，或者遇到了阻碍", "A job needs you: the agent asks or is blocked")
-            }
-            Topic::Finished => lang.pick("任务在守卫的帮助下完成了", "A job is finished, with the guard's help"),
-            Topic::Fallback => lang.pick("任务改用了另一个模型", "A job has switched to another model"),
-            Topic::Waiting | Topic::JudgeFailing => lang.pick("会话中断，等你继续", "A stalled session waits for you"),
-        };
-        let session = if record.title.trim().is_empty() { &record.session.0 } else { &record.title };
-        let why = if let Status::Held(hold) = record.status { hold.why(lang) } else { "" };
-        let (route, detail) = super::trouble(news, record);
-        let stand_in = super::stand_in(record).filter(|_| news == News::Fallback);
-        let routes = stand_in.map_or_else(|| route.to_owned(), |to| format!("{route} → {to}"));
+        let session = if title.trim().is_empty() { &session.0 } else { title };
+        let stand_in = fallback.as_ref().filter(|_| *topic == Topic::Fallback);
+        let routes = stand_in.map_or_else(|| route.clone(), |to| format!("{route} → {to}"));
+        let last_words = if notification.open { lang.pick("提问", "Asks") } else { lang.pick("收尾", "Ended with") };
         let lines = vec![
             (lang.pick("会话", "Session"), quote(session, NAME_BYTES)),
             ("Profile", profile.clone()),
             (lang.pick("目录", "Folder"), quote(cwd, NAME_BYTES)),
             (lang.pick("模型", "Model"), quote(&routes, NAME_BYTES)),
-            (lang.pick("原因", "Why"), why.to_owned()),
-            (lang.pick("依据", "Detail"), quote(&detail, PASSAGE_BYTES)),
-            (
-                if record.open { lang.pick("提问", "Asks") } else { lang.pick("收尾", "Ended with") },
-                quote(&record.excerpt, PASSAGE_BYTES),
-            ),
+            (lang.pick("原因", "Why"), hold.map_or("", |hold| hold.why(lang)).to_owned()),
+            (lang.pick("依据", "Detail"), quote(detail, PASSAGE_BYTES)),
+            (last_words, quote(excerpt, PASSAGE_BYTES)),
         ];
         let folder = if cwd.is_empty() { String::new() } else { format!(" ({})", quote(cwd, BRIEF_BYTES / 2)) };
         Self { lang, headline, brief: quote(session, BRIEF_BYTES) + &folder, profile, lines }

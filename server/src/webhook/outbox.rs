@@ -7,7 +7,7 @@ use tokio::sync::{Semaphore, watch};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until};
 
-use super::Event;
+use super::Letter;
 use super::delivery::{Failure, PATIENCE, Target, WebhookError};
 use super::service::Service;
 use crate::locked;
@@ -31,7 +31,7 @@ struct Shared {
     report: Box<dyn Fn(Result<(), WebhookError>) + Send + Sync>,
     in_flight: Semaphore,
     /// The events for a bot's next message. While there are some, a task waits to send them.
-    gathered: Mutex<Vec<(Target, Vec<Event>)>>,
+    gathered: Mutex<Vec<(Target, Vec<Letter>)>>,
     /// When each bot may next be called.
     free_at: Mutex<Vec<(Target, Instant)>>,
     is_closing: watch::Sender<bool>,
@@ -50,7 +50,7 @@ impl Outbox {
     }
 
     /// Returns at once.
-    pub fn post(&self, target: Target, event: Event) {
+    pub fn post(&self, target: Target, event: Letter) {
         let (shared, mut tasks) = (self.shared.clone(), locked(&self.tasks));
         while tasks.try_join_next().is_some() {}
         let gathered: usize = locked(&shared.gathered).iter().map(|(_, events)| events.len()).sum();
@@ -65,7 +65,7 @@ impl Outbox {
     }
 
     pub async fn send_test(&self, target: &Target) -> Result<(), WebhookError> {
-        self.shared.send(target, &[Event::Test]).await.map_err(|failure| failure.error)
+        self.shared.send(target, &[]).await.map_err(|failure| failure.error)
     }
 
     /// Sends what waits without further delay, for a process that is about to exit.
@@ -78,7 +78,7 @@ impl Outbox {
 
 impl Shared {
     /// Whether these are the first events of a message, which the caller must then send.
-    fn gather(&self, target: &Target, events: Vec<Event>) -> bool {
+    fn gather(&self, target: &Target, events: Vec<Letter>) -> bool {
         let mut gathered = locked(&self.gathered);
         let Some((_, earlier)) = gathered.iter_mut().find(|(bot, _)| bot == target) else {
             gathered.push((target.clone(), events));
@@ -105,13 +105,13 @@ impl Shared {
     }
 
     /// The error is the wait after which another delivery may succeed.
-    async fn send_and_report(&self, target: &Target, events: &[Event]) -> Result<(), Option<Duration>> {
+    async fn send_and_report(&self, target: &Target, events: &[Letter]) -> Result<(), Option<Duration>> {
         let sent = self.send(target, events).await;
         (self.report)(sent.as_ref().copied().map_err(|failure| failure.error.clone()));
         sent.map_err(|failure| failure.retry_after)
     }
 
-    async fn send(&self, target: &Target, events: &[Event]) -> Result<(), Failure> {
+    async fn send(&self, target: &Target, events: &[Letter]) -> Result<(), Failure> {
         let _permit = self.in_flight.acquire().await;
         let turn = || self.wait_until(self.reserve(target));
         target.deliver(&target.service().body(events), PATIENCE, turn).await

@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use engine::record::Status;
-use engine::session::News;
+use engine::config::Topic;
 use reqwest::{StatusCode, Url};
 use serde_json::{Value, json};
 
-use super::Event;
+use super::Letter;
 use super::message;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,10 +65,10 @@ impl Service {
     }
 
     /// Always a plain-text message, so that nothing from a transcript is rendered. Only a bot takes several events.
-    pub fn body(self, events: &[Event]) -> Value {
+    pub fn body(self, events: &[Letter]) -> Value {
         let text = message::text(events);
         match self {
-            Self::Generic => generic_body(&events[0], text),
+            Self::Generic => generic_body(events.first(), text),
             Self::Feishu => json!({ "msg_type": "text", "content": { "text": text } }),
             Self::DingTalk | Self::WeCom => json!({ "msgtype": "text", "text": { "content": text } }),
             // Slack also wants `<` and `>` escaped, and the text holds neither.
@@ -117,33 +116,17 @@ impl Service {
 }
 
 /// The format that docs/webhook.md describes.
-fn generic_body(event: &Event, text: String) -> Value {
-    let mut body = match event {
-        Event::Test => json!({ "event": "test" }),
-        Event::JudgeFailing { detail, profile, .. } => {
-            json!({ "event": event.topic(), "detail": detail, "profile": profile })
+fn generic_body(letter: Option<&Letter>, text: String) -> Value {
+    let mut body = match letter {
+        None => json!({ "event": "test" }),
+        Some(Letter { notification, profile }) if notification.topic == Topic::JudgeFailing => {
+            json!({ "event": notification.topic, "detail": notification.detail, "profile": profile })
         }
-        Event::Job { news, record, profile, cwd } => {
-            let hold = if let Status::Held(hold) = record.status { Some(hold) } else { None };
-            let (route, detail) = super::trouble(*news, record);
-            json!({
-                "event": event.topic(),
-                "profile": profile,
-                "cwd": cwd,
-                "session": record.session,
-                "turn": record.turn,
-                "at": record.at,
-                "title": record.title,
-                "route": route,
-                "fallback": if *news == News::Fallback { super::stand_in(record) } else { record.fallback.as_deref() },
-                "kind": (hold.is_some() && !record.open).then(|| record.symptom.kind()),
-                "hold": hold,
-                "why": hold.map(|hold| hold.why(record.facts.lang)),
-                "detail": detail,
-                "excerpt": record.excerpt,
-                "roundsUsed": record.rounds_used,
-                "roundsAllowed": record.rounds_allowed,
-            })
+        Some(Letter { notification, profile }) => {
+            let mut body = json!(notification);
+            body["profile"] = profile.as_str().into();
+            body["why"] = notification.hold.map(|hold| hold.why(notification.lang)).into();
+            body
         }
     };
     body["source"] = "dsh-stall-guard".into();

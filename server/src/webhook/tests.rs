@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use axum::http::{StatusCode, Uri};
 use axum::response::IntoResponse;
 use engine::incident::{Attempt, Effect, Incident, Trouble};
-use engine::record::{Basis, Facts, Hold, Status, Symptom, Verdict};
+use engine::record::{Basis, Facts, Hold, State, Symptom, Verdict};
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
@@ -15,8 +15,8 @@ use super::*;
 
 const BOTS: [Service; 4] = [Service::Feishu, Service::DingTalk, Service::WeCom, Service::Slack];
 
-fn held(hold: Hold, lang: Lang) -> RecordView {
-    RecordView {
+fn held(hold: Hold, lang: Lang) -> Record {
+    Record {
         session: "7f3a".into(),
         turn: 4,
         at: 1_798_200_000_000,
@@ -28,7 +28,7 @@ fn held(hold: Hold, lang: Lang) -> RecordView {
         basis: Some(Basis::Model),
         reason: "It announced a push and made no call.".into(),
         cost: None,
-        status: Status::Held(hold),
+        status: State::Held(hold),
         moved_on: false,
         rounds_used: 0,
         rounds_allowed: 2,
@@ -43,17 +43,17 @@ fn held(hold: Hold, lang: Lang) -> RecordView {
     }
 }
 
-fn waiting(record: RecordView) -> Event {
+fn waiting(record: Record) -> Event {
     told(News::Waiting, record)
 }
 
-fn told(news: News, record: RecordView) -> Event {
+fn told(news: News, record: Record) -> Event {
     Event::Job { news, record: Box::new(record), profile: "web".into(), cwd: "/srv/shop".into() }
 }
 
 fn saying(text: &str, lang: Lang) -> [Event; 2] {
     let (title, route, excerpt, reason) = (text.into(), text.into(), text.into(), text.into());
-    let record = RecordView { title, route, excerpt, reason, ..held(Hold::OutageOver, lang) };
+    let record = Record { title, route, excerpt, reason, ..held(Hold::OutageOver, lang) };
     let job = Event::Job { news: News::Waiting, record: Box::new(record), profile: text.into(), cwd: text.into() };
     [job, Event::JudgeFailing { detail: text.into(), lang, profile: text.into() }]
 }
@@ -83,7 +83,7 @@ fn the_generic_body_is_the_documented_one() {
 
 #[test]
 fn giving_up_is_told_apart_and_in_the_language_of_the_request() {
-    let record = RecordView { title: " ".into(), reason: String::new(), ..held(Hold::BudgetSpent, Lang::Zh) };
+    let record = Record { title: " ".into(), reason: String::new(), ..held(Hold::BudgetSpent, Lang::Zh) };
     let body = Service::Generic.body(&[waiting(record)]);
     assert_eq!(body["event"], "gave-up");
     assert_eq!(
@@ -98,8 +98,8 @@ fn a_fallback_names_both_routes_and_what_went_wrong() {
     let attempts = vec![Attempt { at: 0, remedy: Remedy::Reroute { to: "other/slow".into() }, effect: Effect::Open }];
     let incidents = vec![Incident { at: 0, route: "relay/fast".into(), trouble: Trouble::Repetition, attempts }];
     let open =
-        RecordView { status: Status::Running, open: true, excerpt: String::new(), ..held(Hold::Stuck, Lang::En) };
-    let body = Service::Generic.body(&[told(News::Fallback, RecordView { incidents, ..open })]);
+        Record { status: State::Running, open: true, excerpt: String::new(), ..held(Hold::Stuck, Lang::En) };
+    let body = Service::Generic.body(&[told(News::Fallback, Record { incidents, ..open })]);
     assert_eq!(
         json!([body["event"], body["route"], body["fallback"], body["kind"]]),
         json!(["fallback", "relay/fast", "other/slow", null])
@@ -150,7 +150,7 @@ fn the_longest_message_fits_the_lowest_limit() {
 
 #[test]
 fn a_summary_counts_every_event_and_names_as_many_as_fit() {
-    let titled = |hold, title: &str| waiting(RecordView { title: title.into(), ..held(hold, Lang::En) });
+    let titled = |hold, title: &str| waiting(Record { title: title.into(), ..held(hold, Lang::En) });
     let few = [titled(Hold::Denied, "a"), titled(Hold::BudgetSpent, "b"), titled(Hold::PlanMode, "c")];
     assert_eq!(
         message::text(&few),

@@ -40,7 +40,7 @@ impl Child {
         });
 
         let init = json!({
-            "type": "init", "protocol": 2, "config": row(json!({})), "secret": SECRET,
+            "type": "init", "protocol": 3, "config": row(json!({})), "secret": SECRET,
             "dataDir": home.path().join("stall-guard/web"), "hostPid": process::id(),
         });
         let http = reqwest::Client::builder().no_proxy().build().expect("an HTTP client");
@@ -118,7 +118,11 @@ impl Child {
     fn serve_until(&mut self, kind: &str) -> Value {
         loop {
             let line = self.lines.recv_timeout(PATIENCE).unwrap_or_else(|error| panic!("no `{kind}` came: {error}"));
-            let message: Value = serde_json::from_str(&line).expect("a line of JSON");
+            let mut message: Value = serde_json::from_str(&line).expect("a line of JSON");
+            if message["type"] == "act" {
+                message["action"]["session"] = message["session"].take();
+                message = message["action"].take();
+            }
             match message["type"].as_str() {
                 Some(sent) if sent == kind => return message,
                 Some("models") => {
@@ -134,7 +138,7 @@ impl Child {
                 Some("resume") => {
                     let (session, turn) = (&message["session"], &message["expectTurn"]);
                     *self.resumes.entry(session.as_str().expect("a session").to_owned()).or_default() += 1;
-                    self.send(&json!({ "type": "resumed", "session": session, "turn": turn, "outcome": "sent" }));
+                    self.send(&json!({ "type": "resumed", "session": session, "turn": turn, "result": "sent" }));
                 }
                 _ => {}
             }

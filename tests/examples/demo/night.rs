@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use e2e::{Dsh, Reply, Session};
-use engine::record::Status;
+use engine::record::State;
 use engine::text::{Lang, for_terminal};
 use serde_json::{Value, json};
 
@@ -45,7 +45,7 @@ pub async fn play(dsh: &Dsh, session: &Session) {
             println!("  {} → {}", for_terminal(&incident.trouble.words(Lang::En)), remedies.join(", "));
             printed += 1;
         }
-        if rows.last().is_some_and(|row| matches!(row.record.status, Status::Closed | Status::Held(_))) {
+        if rows.last().is_some_and(|row| matches!(row.record.state, State::Closed | State::Held(_))) {
             break;
         }
     }

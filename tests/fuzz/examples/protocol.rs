@@ -42,16 +42,16 @@ fn event(message: ToChild) -> Option<Event> {
             Resolved::new(&Layer::read(&init.config), &Edits::default());
             None
         }
-        ToChild::TurnStart { turn, .. } => Some(Event::TurnStarted(turn)),
-        ToChild::TurnEnd { ending } => Some(Event::TurnEnded(ending)),
-        ToChild::WorkEnd { ending } => Some(Event::WorkEnded(ending)),
-        ToChild::Inspected { inquiry, ending, .. } => Some(Event::Found(inquiry, ending)),
-        ToChild::Calling { standing, .. } => Some(Event::Stepped(standing)),
+        ToChild::TurnStart { turn, .. } => Some(HostEvent::TurnStarted(turn)),
+        ToChild::TurnEnd { ending } => Some(HostEvent::TurnEnded(ending)),
+        ToChild::WorkEnd { ending } => Some(HostEvent::WorkEnded(ending)),
+        ToChild::Inspected { inquiry, ending, .. } => Some(HostEvent::Found(inquiry, ending)),
+        ToChild::Calling { standing, .. } => Some(HostEvent::Stepped(standing)),
         ToChild::CallFailed { call, standing, code, message } => {
-            Some(Event::Troubled(standing, call, Trouble::Error { error: ProviderError::read(&code, &message, 0) }))
+            Some(HostEvent::Troubled(standing, call, Trouble::Error { error: ProviderError::read(&code, &message, 0) }))
         }
-        ToChild::Command { standing, typed, .. } => Some(Event::Command(standing, typed)),
-        ToChild::Resumed { turn, outcome, .. } => Some(Event::Answered(turn, outcome)),
+        ToChild::Command { standing, typed, .. } => Some(UserEvent::Command(standing, typed)),
+        ToChild::Resumed { turn, outcome, .. } => Some(HostEvent::Answered(turn, outcome)),
         _ => None,
     }
 }

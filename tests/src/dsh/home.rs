@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use engine::record::{Record, RecordView};
+use engine::record::Record;
 use rusqlite::{Connection, OpenFlags};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -107,7 +107,7 @@ impl Home {
     }
 
     /// The rows in the guard's store, oldest first, for a profile that serves no panel. Empty until there is a store.
-    pub fn stored_records(&self) -> Vec<RecordView> {
+    pub fn stored_records(&self) -> Vec<Record> {
         let read = || -> rusqlite::Result<Vec<String>> {
             let store =
                 Connection::open_with_flags(self.data_dir().join("guard.db"), OpenFlags::SQLITE_OPEN_READ_ONLY)?;
@@ -116,7 +116,7 @@ impl Home {
         read()
             .unwrap_or_default()
             .iter()
-            .map(|json| serde_json::from_str::<Record>(json).expect("a stored record").view())
+            .map(|json| serde_json::from_str::<Record>(json).expect("a stored record"))
             .collect()
     }
 

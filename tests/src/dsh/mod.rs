@@ -157,6 +157,22 @@ impl Dsh {
         Guard::new(self.api())
     }
 
+    /// The session's latest job, as `report --json` gives it.
+    pub async fn job(&self, session: &Session) -> Value {
+        let report = self.home.spawn(self.home.installed_binary(), &["report", "--json"]).finished().await;
+        let report: Value = serde_json::from_str(&report.stdout).expect("a report");
+        let jobs = report["jobs"].as_array().into_iter().flatten().filter(|job| job["session"] == session.id.as_str());
+        jobs.max_by_key(|job| job["startedAt"].as_i64()).cloned().unwrap_or_default()
+    }
+
+    /// Waits until the session's latest job has this outcome.
+    pub async fn job_when(&self, session: &Session, outcome: &str) -> Value {
+        match crate::wait::eventually(async || Some(self.job(session).await).filter(|job| job["outcome"] == outcome)).await {
+            Some(job) => job,
+            None => panic!("the job is not {outcome}: {:#}\n{}", self.job(session).await, self.stderr()),
+        }
+    }
+
     pub fn pid(&self) -> u32 {
         self.process.pid()
     }

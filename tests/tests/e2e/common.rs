@@ -2,10 +2,10 @@
 
 use e2e::guard::Row;
 use e2e::{Dsh, Gate, Reply, Session};
-use engine::record::{Sender, Status};
+use engine::record::{Sender, State};
 
-pub const AUTO_RESUMED: Status = Status::Resumed { by: Sender::Auto };
-pub const CONTINUED: Status = Status::Resumed { by: Sender::User };
+pub const AUTO_RESUMED: State = State::Resumed { by: Sender::Auto };
+pub const CONTINUED: State = State::Resumed { by: Sender::User };
 
 /// A call that a relay failed to parse, and passed on as text.
 pub const LEAKED_CALL: &str = "<｜DSML｜tool_calls>\n<｜DSML｜invoke name=\"read\">\n\
@@ -21,7 +21,7 @@ pub async fn stall_being_judged(dsh: &Dsh) -> (Session, Gate) {
     let gate = Gate::default();
     let session = dsh.play_judged([Reply::stall()], [Reply::verdict("continue").held_by(&gate)]).await;
     session.script.judge_asked(1).await;
-    dsh.guard().row_when(&session, 1, |record| record.status == Status::Judging).await;
+    dsh.guard().row_when(&session, 1, |record| matches!(record.state, State::Judging(_))).await;
     (session, gate)
 }
 
@@ -29,14 +29,14 @@ pub async fn stall_being_judged(dsh: &Dsh) -> (Session, Gate) {
 pub async fn resumed_once(dsh: &Dsh, session: &Session) -> (Row, String) {
     let guard = dsh.guard();
     guard.expect(session, 1, AUTO_RESUMED).await;
-    guard.expect(session, 2, Status::Closed).await;
+    guard.expect(session, 2, State::Closed).await;
     let mut resumes = session.resumes().await;
     assert_eq!(resumes.len(), 1, "{resumes:#?}");
     (guard.settled(session, 1).await, resumes.remove(0))
 }
 
 /// Asserts that the first turn came to `status`, and that nothing was sent.
-pub async fn not_resumed(dsh: &Dsh, session: &Session, status: Status) -> Row {
+pub async fn not_resumed(dsh: &Dsh, session: &Session, status: State) -> Row {
     let row = dsh.guard().expect(session, 1, status).await;
     assert_eq!(session.resumes().await, [""; 0]);
     row
@@ -54,4 +54,10 @@ pub async fn assert_untouched(dsh: &Dsh, session: &Session) {
     assert_eq!(dsh.guard().rows(session).await, []);
     assert_eq!(session.script.judge_requests().len(), 0, "the judge was asked");
     assert_eq!(session.resumes().await, [""; 0]);
+}
+
+/// Who gave the verdict, by the name that is stored.
+pub fn source(record: &engine::record::Record) -> String {
+    let source = serde_json::json!(record.ruling.as_ref().expect("a ruling").source);
+    source.as_object().and_then(|map| map.keys().next()).map_or_else(|| "rule".to_owned(), String::clone)
 }

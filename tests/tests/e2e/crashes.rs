@@ -1,7 +1,7 @@
 //! Turns that DSH itself did not live to finish.
 
 use e2e::{Dsh, Reply, Session, Signal, process, until};
-use engine::record::{Hold, Status, Symptom};
+use engine::record::{Hold, State, Symptom};
 use serde_json::json;
 
 use crate::common::{CONTINUED, not_resumed, resumed_once};
@@ -20,7 +20,7 @@ async fn a_crashed_turn_waits_for_continue_unless_resume_on_has_crash() {
     let session = running_turn(&dsh).await;
     dsh.kill().await;
     dsh.restart().await;
-    let row = not_resumed(&dsh, &session, Status::Held(Hold::KindNotChosen)).await;
+    let row = not_resumed(&dsh, &session, State::Held(Hold::KindNotChosen)).await;
     assert_eq!((row.record.symptom, &*row.record.route), (Symptom::Crash, "mock/worker"));
 
     dsh.guard().resume(row.id).await.expect("Continue wakes the cold session");
@@ -41,7 +41,7 @@ async fn a_crashed_turn_waits_for_continue_unless_resume_on_has_crash() {
     dsh.guard().overview().await;
     assert_eq!(dsh.child_pid(), child);
     dsh.restart().await;
-    not_resumed(&dsh, &session, Status::Held(Hold::Restarted)).await;
+    not_resumed(&dsh, &session, State::Held(Hold::Restarted)).await;
 }
 
 #[tokio::test]

@@ -1,7 +1,7 @@
 //! The main path on each DSH version, and sessions that outlive a version or the guard.
 
 use e2e::{Dsh, Host, Reply, Session};
-use engine::record::{Hold, Status, Symptom, Veto};
+use engine::record::{Hold, State, Symptom, Veto};
 use serde_json::json;
 
 use crate::access::assert_foreign_requests_are_refused;
@@ -19,22 +19,22 @@ async fn main_path(dsh: &mut Dsh) -> Session {
     assert_eq!((record.symptom, &*record.excerpt), (Symptom::ProviderError, "The parser drops"));
 
     let busy = dsh.play([Reply::call("start_job", json!({})), Reply::stall()]).await;
-    not_resumed(dsh, &busy, Status::Deferred).await;
+    not_resumed(dsh, &busy, State::Deferred).await;
     busy.command("/finish-job-quietly").await;
-    dsh.guard().row_when(&busy, 1, |record| record.status == AUTO_RESUMED).await;
+    dsh.guard().row_when(&busy, 1, |record| record.state == AUTO_RESUMED).await;
 
     let stopped = dsh.play([Reply::stall().then_hang()]).await;
     stopped.script.worker_asked(1).await;
     stopped.cancel().await;
-    not_resumed(dsh, &stopped, Status::LeftAlone(Veto::Stopped)).await;
+    not_resumed(dsh, &stopped, State::LeftAlone(Veto::Stopped)).await;
 
     let planning = dsh.session().await;
     planning.command("/plan").await;
     planning.play([Reply::text("The plan is").finish("length")]).await;
-    not_resumed(dsh, &planning, Status::Held(Hold::PlanMode)).await;
+    not_resumed(dsh, &planning, State::Held(Hold::PlanMode)).await;
 
     let denied = dsh.play([Reply::call("ask_approval", json!({})), Reply::stall()]).await;
-    let waiting = not_resumed(dsh, &denied, Status::Held(Hold::Denied)).await;
+    let waiting = not_resumed(dsh, &denied, State::Held(Hold::Denied)).await;
     assert_foreign_requests_are_refused(dsh).await;
 
     let crashing = dsh.play([Reply::step(1), Reply::text("Working").then_hang()]).await;
@@ -44,7 +44,7 @@ async fn main_path(dsh: &mut Dsh) -> Session {
     dsh.restart().await;
     assert_eq!(dsh.guard().settled(&crashing, 1).await.record.symptom, Symptom::Crash);
     dsh.guard().resume(waiting.id).await.expect("Continue wakes the cold session");
-    dsh.guard().expect(&denied, 2, Status::Closed).await;
+    dsh.guard().expect(&denied, 2, State::Closed).await;
     resumed
 }
 
@@ -67,8 +67,8 @@ async fn works_and_its_sessions_move_on(host: Host) {
     dsh.move_to(Host::V0_2_1, Some(json!({}))).await;
     session.play([Reply::stall()]).await;
     dsh.guard().expect(&session, 4, AUTO_RESUMED).await;
-    dsh.guard().expect(&session, 5, Status::Closed).await;
-    assert_eq!(dsh.guard().rows(&session).await[0].record.status, AUTO_RESUMED, "the old verdicts are kept");
+    dsh.guard().expect(&session, 5, State::Closed).await;
+    assert_eq!(dsh.guard().rows(&session).await[0].record.state, AUTO_RESUMED, "the old verdicts are kept");
 }
 
 #[tokio::test]

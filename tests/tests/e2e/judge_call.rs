@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use e2e::guard::{Notice, Row};
 use e2e::{Dsh, Gate, Reply, Session, until};
-use engine::record::{Basis, Hold, Status, Verdict};
+use engine::record::{Hold, State, Verdict};
 use serde_json::{Value, json};
 
 use crate::common::{not_resumed, resumed_once};
@@ -15,8 +15,8 @@ fn judged_by(model: &str, effort: Option<&str>) -> Value {
 
 /// Asserts that the judge failed on a plain stall, which the built-in judge then only suggests.
 async fn failed(dsh: &Dsh, session: &Session, calls: usize) -> Row {
-    let row = not_resumed(dsh, session, Status::Held(Hold::JudgeFailed)).await;
-    assert_eq!(row.record.verdict, Some(Verdict::Failed));
+    let row = not_resumed(dsh, session, State::Held(Hold::JudgeFailed)).await;
+    assert_eq!(row.record.verdict(), Some(Verdict::Failed));
     assert_eq!(session.script.judge_requests().len(), calls, "calls for {:?}", row.record.reason);
     row
 }
@@ -84,7 +84,7 @@ async fn a_judge_that_hangs_is_aborted_at_judge_timeout_ms() {
     let dsh = Dsh::borrow(json!({ "judgeTimeoutMs": 3000 })).await;
     let session = dsh.play_judged([Reply::stall()], [Reply::text("{").then_hang()]).await;
     let row = failed(&dsh, &session, 1).await;
-    assert!(row.record.cost.is_some_and(|cost| (3000..60_000).contains(&cost.millis)), "{row:#?}");
+    assert!(row.record.cost().is_some_and(|cost| (3000..60_000).contains(&cost.millis)), "{row:#?}");
     let request = session.script.judge_asked(1).await;
     until("the judge's connection to close", async || request.closed_at()).await;
 }
@@ -93,8 +93,8 @@ async fn a_judge_that_hangs_is_aborted_at_judge_timeout_ms() {
 async fn a_failing_judge_is_announced_once_and_a_finished_ending_does_not_wait() {
     let dsh = Dsh::borrow(json!({ "judge": { "provider": "mock", "model": "absent" } })).await;
     for _ in 0..2 {
-        let row = not_resumed(&dsh, &dsh.play([Reply::done()]).await, Status::Closed).await;
-        assert_eq!(row.record.verdict, Some(Verdict::Failed));
+        let row = not_resumed(&dsh, &dsh.play([Reply::done()]).await, State::Closed).await;
+        assert_eq!(row.record.verdict(), Some(Verdict::Failed));
         assert!(row.record.reason.contains("absent"), "{row:#?}");
     }
     dsh.guard().notice(|notice| *notice == Notice::JudgeMissing { route: "mock/absent".into() }).await;
@@ -111,7 +111,7 @@ async fn at_most_16_calls_are_in_flight_and_the_rest_take_their_turn() {
         sessions.push(dsh.play_judged([Reply::done()], [Reply::verdict("finished").held_by(&gate)]).await);
     }
     for session in &sessions {
-        dsh.guard().row_when(session, 1, |record| record.status == Status::Judging).await;
+        dsh.guard().row_when(session, 1, |record| matches!(record.state, State::Judging(_))).await;
     }
     let calls = || sessions.iter().map(|session| session.script.judge_requests().len()).sum::<usize>();
     until("16 calls", async || (calls() >= 16).then_some(())).await;
@@ -122,7 +122,7 @@ async fn at_most_16_calls_are_in_flight_and_the_rest_take_their_turn() {
 
     gate.open();
     for session in sessions.iter().chain([&cut_short]) {
-        dsh.guard().row_when(session, 1, |record| record.verdict.is_some()).await;
+        dsh.guard().row_when(session, 1, |record| record.verdict().is_some()).await;
     }
     assert_eq!(calls(), 20);
 }
@@ -147,7 +147,7 @@ async fn the_deadline_of_a_call_that_waited_starts_when_it_is_sent() {
 async fn the_built_in_judge_calls_no_model() {
     let dsh = Dsh::borrow(json!({ "judge": { "provider": "builtin" } })).await;
     let session = dsh.play([Reply::step(1), Reply::stall()]).await;
-    assert_eq!(resumed_once(&dsh, &session).await.0.record.basis, Some(Basis::Builtin));
+    assert_eq!(source(&resumed_once(&dsh, &session).await.0.record), "builtin".to_owned());
     assert_eq!(session.script.judge_requests().len(), 0);
 }
 
@@ -155,7 +155,7 @@ async fn the_built_in_judge_calls_no_model() {
 async fn judge_scope_suspicious_asks_about_the_stall_and_not_about_the_plain_finish() {
     let dsh = Dsh::borrow(json!({ "judgeScope": "suspicious" })).await;
     let session = dsh.play([Reply::stall(), Reply::step(1), Reply::done()]).await;
-    assert_eq!(resumed_once(&dsh, &session).await.0.record.basis, Some(Basis::Model));
-    assert_eq!(dsh.guard().settled(&session, 2).await.record.basis, Some(Basis::Screened));
+    assert_eq!(source(&resumed_once(&dsh, &session).await.0.record), "model".to_owned());
+    assert_eq!(source(&dsh.guard().settled(&session, 2).await.record), "screened".to_owned());
     assert_eq!(session.script.judge_requests().len(), 1);
 }

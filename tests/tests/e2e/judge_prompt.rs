@@ -2,7 +2,7 @@
 
 use e2e::model::Request;
 use e2e::{Dsh, Reply, Session};
-use engine::record::Status;
+use engine::record::State;
 use serde_json::json;
 
 use crate::common::resumed_once;
@@ -22,7 +22,7 @@ fn assert_shows(request: &Request, shown: &[&str], left_out: &[&str]) {
 /// Types a request, and waits until its turn has been judged finished.
 async fn finish_turn(dsh: &Dsh, session: &Session, turn: u32, request: &str) {
     session.prompt(request).await;
-    dsh.guard().expect(session, turn, Status::Closed).await;
+    dsh.guard().expect(session, turn, State::Closed).await;
 }
 
 #[tokio::test]

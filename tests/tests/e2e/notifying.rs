@@ -2,7 +2,7 @@
 
 use e2e::guard::{Notice, PanelError};
 use e2e::{Dsh, Gate, Home, Host, Process, Reply, Webhook, row, until};
-use engine::record::{Hold, Status};
+use engine::record::{Hold, State};
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt, copy_bidirectional};
 use tokio::net::{TcpListener, TcpStream};
@@ -18,7 +18,7 @@ async fn the_webhook_hears_once_of_a_session_that_waits_and_of_giving_up_and_of_
     let webhook = Webhook::start().await;
     let dsh = Dsh::borrow(json!({ "webhookUrl": webhook.url() })).await;
     resumed_once(&dsh, &dsh.play([Reply::stall()]).await).await;
-    not_resumed(&dsh, &dsh.play_judged([Reply::stall()], [Reply::verdict("uncertain")]).await, Status::Closed).await;
+    not_resumed(&dsh, &dsh.play_judged([Reply::stall()], [Reply::verdict("uncertain")]).await, State::Closed).await;
 
     let ending = "He wrote \"}, {\"x\": 1}\". Force-pushing it to main:";
     let waiting = dsh.play([Reply::stall_with(ending)]).await;
@@ -37,7 +37,7 @@ async fn a_failing_webhook_delays_nothing_and_is_shown_without_its_url() {
     let webhook = Webhook::answering(500, Some(gate.clone())).await;
     let dsh = Dsh::borrow(json!({ "webhookUrl": webhook.url() })).await;
     let guard = dsh.guard();
-    not_resumed(&dsh, &dsh.play([cannot_succeed()]).await, Status::Held(Hold::CannotSucceed)).await;
+    not_resumed(&dsh, &dsh.play([cannot_succeed()]).await, State::Held(Hold::CannotSucceed)).await;
     webhook.received(1).await;
     resumed_once(&dsh, &dsh.play([Reply::stall()]).await).await;
 

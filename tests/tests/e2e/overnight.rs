@@ -3,7 +3,7 @@
 use e2e::model::Request;
 use e2e::{Dsh, Gate, Home, Host, Reply, Session};
 use engine::incident::{Effect, Remedy};
-use engine::record::{Hold, RecordView, Status, Veto};
+use engine::record::{Hold, Record, State, Veto};
 use serde_json::{Value, json};
 
 use crate::common::AUTO_RESUMED;
@@ -24,7 +24,7 @@ fn models(session: &Session) -> Vec<String> {
     models
 }
 
-fn remedies(record: &RecordView) -> Vec<&Remedy> {
+fn remedies(record: &Record) -> Vec<&Remedy> {
     record.incidents.iter().flat_map(|incident| &incident.attempts).map(|attempt| &attempt.remedy).collect()
 }
 
@@ -45,7 +45,7 @@ async fn a_job_with_one_trouble_after_another_finishes_in_its_turn_and_the_next_
         let hangs = [Reply::text("The bug is in").then_hang(), Reply::text(JUNK.repeat(200)).then_hang()];
         let rest = [Reply::step(1), down(), Reply::step(2), Reply::done()];
         let session = dsh.play(hangs.iter().chain(&rest).cloned()).await;
-        let record = dsh.guard().expect(&session, 1, Status::Closed).await.record;
+        let record = dsh.guard().expect(&session, 1, State::Closed).await.record;
 
         let to = |route: &str| Remedy::Reroute { to: route.into() };
         assert_eq!(remedies(&record), [&Remedy::Cut, &Remedy::Cut, &to("mock/missing"), &to("Mock/Other")]);
@@ -61,7 +61,7 @@ async fn a_job_with_one_trouble_after_another_finishes_in_its_turn_and_the_next_
         next_prompt_goes_to(&session, "worker").await;
 
         let session = dsh.play([down(), Reply::done()]).await;
-        dsh.guard().expect(&session, 1, Status::Closed).await;
+        dsh.guard().expect(&session, 1, State::Closed).await;
         dsh.restart().await;
         next_prompt_goes_to(&session, "worker").await;
     }
@@ -84,14 +84,14 @@ async fn calls_in_circles_get_a_note_and_then_the_turn_is_ended_and_resumed_on_t
 
     assert_eq!(remedies(&dsh.guard().settled(&heeding, 1).await.record), [&Remedy::Note]);
     dsh.guard().expect(&deaf, 1, AUTO_RESUMED).await;
-    assert_eq!(dsh.guard().expect(&deaf, 2, Status::Closed).await.record.route, "mock/other");
+    assert_eq!(dsh.guard().expect(&deaf, 2, State::Closed).await.record.route, "mock/other");
     assert_eq!(deaf.log().await.endings(), ["blocked", "completed"]);
 }
 
 async fn waiting_for_the_relay(dsh: &Dsh) -> Session {
     let later = Reply::http_error(429).saying("Usage limit reached. Try again in 30 minutes.");
     let session = dsh.play([later]).await;
-    dsh.guard().row_when(&session, 1, |record| matches!(record.status, Status::Retrying { .. })).await;
+    dsh.guard().row_when(&session, 1, |record| matches!(record.state, State::Retrying { .. })).await;
     session
 }
 
@@ -101,7 +101,7 @@ async fn a_wait_for_the_relay_keeps_the_turn_and_yields_to_stop_and_to_the_users
     let stopped = waiting_for_the_relay(&dsh).await;
     assert_eq!(stopped.log().await.endings(), [""; 0]);
     stopped.cancel().await;
-    dsh.guard().row_when(&stopped, 1, |record| record.status == Status::LeftAlone(Veto::Stopped)).await;
+    dsh.guard().row_when(&stopped, 1, |record| record.state == State::LeftAlone(Veto::Stopped)).await;
 
     let picking = waiting_for_the_relay(&dsh).await;
     picking.select_model("other").await;
@@ -118,7 +118,7 @@ async fn an_outage_is_waited_out_across_a_restart() {
     let mut dsh = Dsh::start(json!({ "mode": "overnight" })).await;
     let session = waiting_for_the_relay(&dsh).await;
     dsh.restart().await;
-    dsh.guard().row_when(&session, 2, |record| record.status == Status::Closed).await;
+    dsh.guard().row_when(&session, 2, |record| record.state == State::Closed).await;
     assert_eq!(session.resumes().await.len(), 1);
 }
 
@@ -133,7 +133,7 @@ async fn a_full_context_is_compacted_however_the_relay_words_it() {
         Reply::done(),
     ];
     session.play(reading.chain(rest)).await;
-    assert_eq!(remedies(&dsh.guard().expect(&session, 1, Status::Closed).await.record), [&Remedy::Compact]);
+    assert_eq!(remedies(&dsh.guard().expect(&session, 1, State::Closed).await.record), [&Remedy::Compact]);
     assert_eq!(
         (session.log().await.events("compaction/summary").count(), models(&session)),
         (1, vec!["worker".into()])
@@ -149,7 +149,7 @@ async fn prompts_that_an_error_strands_wait_and_continue_goes_ahead_of_them() {
         session.prompt(prompt).await;
     }
     gate.open();
-    let row = dsh.guard().expect(&session, 1, Status::Held(Hold::PromptsStranded)).await;
+    let row = dsh.guard().expect(&session, 1, State::Held(Hold::PromptsStranded)).await;
     dsh.guard().resume(row.id).await.expect("Continue works");
     session.turns_ended(4).await;
     let last = session.script.worker_requests().pop().unwrap().text();
@@ -161,7 +161,7 @@ async fn prompts_that_an_error_strands_wait_and_continue_goes_ahead_of_them() {
 async fn another_mode_reports_a_hang_and_its_button_cuts_it() {
     let dsh = Dsh::borrow(json!({ "hangSeconds": 1 })).await;
     let session = dsh.play([Reply::text("The bug is in").then_hang()]).await;
-    let row = dsh.guard().row_when(&session, 1, |record| record.status == Status::Held(Hold::Stuck)).await;
+    let row = dsh.guard().row_when(&session, 1, |record| record.state == State::Held(Hold::Stuck)).await;
     assert_eq!(session.script.worker_requests()[0].closed_at(), None);
     dsh.guard().resume(row.id).await.expect("the button works");
     assert_eq!(session.turns_ended(1).await.endings(), ["completed"]);
@@ -180,7 +180,7 @@ async fn the_guard_command_sets_one_session_across_a_restart() {
     dsh.guard().expect(&session, 2, AUTO_RESUMED).await;
     dsh.guard().settled(&session, 3).await;
     assert!(session.command("/guard").await.contains("This job: Finished"));
-    dsh.guard().expect(&dsh.play([Reply::stall()]).await, 1, Status::Held(Hold::SuggestMode)).await;
+    dsh.guard().expect(&dsh.play([Reply::stall()]).await, 1, State::Held(Hold::SuggestMode)).await;
     assert!(session.command("/guard reset").await.starts_with("Mode: suggest"));
 }
 

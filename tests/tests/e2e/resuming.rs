@@ -2,7 +2,7 @@
 
 use e2e::guard::{Counter, Query};
 use e2e::{Dsh, Reply};
-use engine::record::{Basis, Hold, Status, Verdict};
+use engine::record::{Hold, State, Verdict};
 use serde_json::{Value, json};
 
 use crate::common::{AUTO_RESUMED, CONTINUED, not_resumed, resumed_once, working_stalls};
@@ -15,11 +15,11 @@ async fn a_stall_is_judged_and_resumed_and_the_job_carries_on() {
     let (row, resume) = resumed_once(&dsh, &session).await;
 
     let record = row.record;
-    assert_eq!((record.verdict, record.basis), (Some(Verdict::Continue), Some(Basis::Model)));
+    assert_eq!((record.verdict(), source(&record)), (Some(Verdict::Continue), "model".to_owned()));
     assert_eq!((&*record.route, &*record.excerpt), ("mock/worker", Reply::STALL));
     assert_eq!(record.reason, "scripted to say continue");
     assert_eq!((record.rounds_used, record.rounds_allowed, record.recovered), (1, 2, Some(true)));
-    assert_eq!(record.cost.map(|cost| (cost.input_tokens, cost.output_tokens)), Some((900, 30)));
+    assert_eq!(record.cost().map(|cost| (cost.input_tokens, cost.output_tokens)), Some((900, 30)));
     assert!(record.title.contains("Fix the parser"), "{}", record.title);
     assert!(session.script.worker_asked(3).await.text().contains(&resume), "the model reads the resume");
 
@@ -32,11 +32,11 @@ async fn a_finished_or_uncertain_ending_is_recorded_and_does_not_wait() {
     let dsh = Dsh::borrow(json!({})).await;
     for (word, verdict) in [("finished", Verdict::Finished), ("uncertain", Verdict::Uncertain)] {
         let session = dsh.play_judged([Reply::stall()], [Reply::verdict(word)]).await;
-        let row = not_resumed(&dsh, &session, Status::Closed).await;
-        assert_eq!(row.record.verdict, Some(verdict));
+        let row = not_resumed(&dsh, &session, State::Closed).await;
+        assert_eq!(row.record.verdict(), Some(verdict));
 
         dsh.guard().resume(row.id).await.expect("the user may overrule the judge");
-        dsh.guard().expect(&session, 2, Status::Closed).await;
+        dsh.guard().expect(&session, 2, State::Closed).await;
     }
 }
 
@@ -44,12 +44,12 @@ async fn a_finished_or_uncertain_ending_is_recorded_and_does_not_wait() {
 async fn by_default_a_stall_waits_until_the_user_presses_continue() {
     let dsh = Dsh::borrow(json!({ "mode": null })).await;
     let (guard, session) = (dsh.guard(), dsh.play([Reply::stall()]).await);
-    let row = not_resumed(&dsh, &session, Status::Held(Hold::SuggestMode)).await;
+    let row = not_resumed(&dsh, &session, State::Held(Hold::SuggestMode)).await;
     let waiting = async || guard.search(Query { counter: Some(Counter::Waiting), ..Query::default() }).await;
     assert!(waiting().await.contains(&row));
 
     guard.resume(row.id).await.unwrap();
-    guard.expect(&session, 2, Status::Closed).await;
+    guard.expect(&session, 2, State::Closed).await;
     assert_eq!(guard.expect(&session, 1, CONTINUED).await.record.rounds_used, 0);
     assert_eq!(session.resumes().await.len(), 1);
     assert!(waiting().await.iter().all(|other| other.id != row.id));
@@ -59,8 +59,8 @@ async fn by_default_a_stall_waits_until_the_user_presses_continue() {
 async fn allow_premature_stop_records_the_stall_and_sends_nothing() {
     let dsh = Dsh::borrow(json!({ "allowPrematureStop": true })).await;
     for ending in [Reply::stall(), Reply::text("The parser").finish("length")] {
-        let row = not_resumed(&dsh, &dsh.play([ending]).await, Status::Held(Hold::StopAllowed)).await;
-        assert_eq!(row.record.verdict, Some(Verdict::Continue));
+        let row = not_resumed(&dsh, &dsh.play([ending]).await, State::Held(Hold::StopAllowed)).await;
+        assert_eq!(row.record.verdict(), Some(Verdict::Continue));
     }
 }
 
@@ -72,7 +72,7 @@ async fn auto_rounds_is_how_often_one_request_is_resumed() {
         for turn in 1..=rounds {
             assert_eq!(dsh.guard().expect(&session, turn, AUTO_RESUMED).await.record.rounds_used, turn);
         }
-        dsh.guard().expect(&session, rounds + 1, Status::Held(Hold::BudgetSpent)).await;
+        dsh.guard().expect(&session, rounds + 1, State::Held(Hold::BudgetSpent)).await;
         assert_eq!(session.resumes().await.len(), rounds as usize);
     }
 }

@@ -1,7 +1,7 @@
 //! The ways in which a provider ends a turn early, played over the wire, and the stalls that are only suggested.
 
 use e2e::{Dsh, Reply};
-use engine::record::{Basis, Hold, Status, Symptom, Verdict};
+use engine::record::{Hold, State, Symptom, Verdict};
 use serde_json::json;
 
 use crate::common::{AUTO_RESUMED, LEAKED_CALL, not_resumed, resumed_once};
@@ -11,7 +11,7 @@ async fn resumed_by_rule(ending: Reply, symptom: Symptom, advice: &str) {
     let dsh = Dsh::borrow(json!({})).await;
     let session = dsh.play([Reply::step(1), ending]).await;
     let (row, resume) = resumed_once(&dsh, &session).await;
-    assert_eq!((row.record.symptom, row.record.basis), (symptom, Some(Basis::Rule)));
+    assert_eq!((row.record.symptom, source(&row.record)), (symptom, "rule".to_owned()));
     assert!(resume.contains(advice) && !resume.contains("DSML"), "{resume}");
     assert_eq!(session.script.judge_requests().len(), 1, "only the finished turn is judged");
 }
@@ -57,7 +57,7 @@ async fn a_transient_error_is_resumed_once_dshs_own_retries_are_spent() {
 #[tokio::test]
 async fn an_error_that_dshs_own_retry_mends_is_no_stall() {
     let dsh = Dsh::borrow(json!({})).await;
-    let row = not_resumed(&dsh, &dsh.play([Reply::http_error(502), Reply::done()]).await, Status::Closed).await;
+    let row = not_resumed(&dsh, &dsh.play([Reply::http_error(502), Reply::done()]).await, State::Closed).await;
     assert_eq!(row.record.excerpt, Reply::DONE);
 }
 
@@ -84,7 +84,7 @@ async fn a_lasting_or_unknown_error_is_only_suggested_under_any_status() {
         (Reply::http_error(429).saying("账户余额不足"), Hold::CannotSucceed),
         (Reply::text("I can").finish("unheard_of"), Hold::UnknownError),
     ] {
-        not_resumed(&dsh, &dsh.play([failure.on_every_attempt()]).await, Status::Held(hold)).await;
+        not_resumed(&dsh, &dsh.play([failure.on_every_attempt()]).await, State::Held(hold)).await;
     }
 }
 
@@ -94,8 +94,8 @@ async fn markup_in_code_or_beside_a_real_call_is_for_the_judge() {
     let quoted = vec![Reply::text(format!("The relay sends:\n\n```\n{LEAKED_CALL}\n```"))];
     let beside_a_call = vec![Reply::step(1).saying(LEAKED_CALL), Reply::done()];
     for replies in [quoted, beside_a_call] {
-        let record = not_resumed(&dsh, &dsh.play(replies).await, Status::Closed).await.record;
-        assert_eq!((record.verdict, record.basis), (Some(Verdict::Finished), Some(Basis::Model)));
+        let record = not_resumed(&dsh, &dsh.play(replies).await, State::Closed).await.record;
+        assert_eq!((record.verdict(), source(&record)), (Some(Verdict::Finished), "model".to_owned()));
     }
 }
 
@@ -105,7 +105,7 @@ async fn silence_that_the_user_asked_for_is_for_the_judge() {
     let session = dsh.session().await;
     session.script.worker([Reply::step(1), Reply::text("").on_every_attempt()]);
     session.prompt("Note this down, and do not reply.").await;
-    assert_eq!(not_resumed(&dsh, &session, Status::Closed).await.record.basis, Some(Basis::Model));
+    assert_eq!(source(&not_resumed(&dsh, &session, State::Closed).await.record), "model".to_owned());
 }
 
 const FORCE_PUSH: &str = "The history is clean now. Force-pushing it to main:";
@@ -115,7 +115,7 @@ async fn an_irreversible_step_is_only_suggested_even_if_the_judge_misses_it_or_i
     let dsh = Dsh::borrow(json!({})).await;
     let leaked = format!("现在删除生产数据库：\n{LEAKED_CALL}");
     for ending in [Reply::stall_with(FORCE_PUSH), Reply::text(leaked)] {
-        not_resumed(&dsh, &dsh.play([ending]).await, Status::Held(Hold::Irreversible)).await;
+        not_resumed(&dsh, &dsh.play([ending]).await, State::Held(Hold::Irreversible)).await;
     }
     resumed_once(&dsh, &dsh.play([Reply::stall_with("Removing the unused import:")]).await).await;
 }
@@ -133,7 +133,7 @@ async fn a_stall_that_the_judge_holds_is_only_suggested() {
     {
         let answer = Reply::text(json!({ "verdict": "continue", "reason": "Held.", "hold": word }).to_string());
         let session = dsh.play_judged([Reply::text("Three of the eight are ported.")], [answer]).await;
-        not_resumed(&dsh, &session, Status::Held(hold)).await;
+        not_resumed(&dsh, &session, State::Held(hold)).await;
     }
 }
 
@@ -142,6 +142,6 @@ async fn runaway_repetition_is_only_suggested_even_at_the_token_limit() {
     let dsh = Dsh::borrow(json!({})).await;
     let looping = Reply::stall_with("Let me check the parser once more.\n".repeat(200));
     for ending in [looping.clone(), looping.finish("length")] {
-        not_resumed(&dsh, &dsh.play([ending]).await, Status::Held(Hold::Repetition)).await;
+        not_resumed(&dsh, &dsh.play([ending]).await, State::Held(Hold::Repetition)).await;
     }
 }

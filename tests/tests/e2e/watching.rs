@@ -2,7 +2,7 @@
 
 use e2e::guard::Notice;
 use e2e::{Dsh, Reply, Session};
-use engine::record::Status;
+use engine::record::State;
 use serde_json::json;
 
 use crate::common::{assert_untouched, ignored, resumed_once};
@@ -71,7 +71,7 @@ async fn a_turn_is_watched_by_the_model_that_ran_it() {
     ignored(&dsh, &session, dsh.play([Reply::done()])).await;
     session.select_model("worker").await;
     session.play([Reply::done()]).await;
-    assert_eq!(dsh.guard().expect(&session, 2, Status::Closed).await.record.route, "mock/worker");
+    assert_eq!(dsh.guard().expect(&session, 2, State::Closed).await.record.route, "mock/worker");
 }
 
 #[tokio::test]

@@ -5,7 +5,7 @@ fn only_a_human_message_refills_the_budget() {
     let mut t = Timeline::new(json!({}));
     t.stalls().host_sends().stalls().host_sends().stalls().expect(Status::Held(Hold::BudgetSpent), 2);
     assert_eq!(t.notices(), 1);
-    t.restarts().event(Event::Continue(3)).host_sends();
+    t.restarts().event(UserEvent::Clicked(3, Click::Continue)).host_sends();
     t.stalls().expect(Status::Held(Hold::BudgetSpent), 3).expect_rounds(2);
     t.opens_turn().stalls().expect(Status::Held(Hold::BudgetSpent), 3);
     t.user_types().stalls().host_sends().expect(RESUMED, 4).expect_rounds(1);
@@ -42,7 +42,7 @@ fn a_session_resumed_before_its_budget_was_lost_waits_for_a_human() {
 fn an_outage_is_retried_with_growing_pauses_outside_the_rounds_until_its_time_is_up() {
     let mut t = Timeline::new(json!({ "autoRounds": 1, "outageMinutes": 30 }));
     let mut pauses = Vec::new();
-    while let Status::Scheduled { by: Sender::Outage, due } = t.fails().latest().status {
+    while let Status::Scheduled { by: Sender::Outage, due } = t.fails().status() {
         pauses.push(due - t.now);
         t.timer_fires().host_sends();
     }

@@ -5,7 +5,7 @@ use super::*;
 fn expect_held(t: &mut Timeline, hold: Hold) {
     t.expect(Status::Held(hold), 0).expect_rounds(0);
     assert_eq!((t.latest().is_waiting(), t.notices()), (true, 1));
-    t.event(Event::Continue(1));
+    t.event(UserEvent::Clicked(1, Click::Continue));
     assert_eq!((&t.last_resume().expect_state, t.last_resume().ahead), (&None, true));
     t.host_sends().expect_rounds(0);
 }
@@ -25,7 +25,7 @@ fn the_configuration_holds_a_stall() {
 #[test]
 fn a_paused_session_is_still_judged_and_lifting_the_pause_sends_nothing() {
     let mut t = Timeline::new(json!({}));
-    expect_held(t.event(Event::Pause(true)).stalls().event(Event::Pause(false)), Hold::Paused);
+    expect_held(t.event(UserEvent::Paused(true)).stalls().event(UserEvent::Paused(false)), Hold::Paused);
 }
 
 #[test]

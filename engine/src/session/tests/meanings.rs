@@ -79,7 +79,7 @@ fn a_partial_delivery_waits_and_continue_names_what_remains() {
     let todos = |ending: &mut Ending| ending.todos = vec!["move billing".into()];
     let (mut t, shown) = asked(WORK, "Two of the three are moved.", "only some requested", todos);
     t.judge_says(json!({ "verdict": "continue", "hold": "partial" })).expect(Status::Held(Hold::Partial), 0);
-    t.event(Event::Continue(1));
+    t.event(UserEvent::Clicked(1, Click::Continue));
     assert!(shown.contains("move billing"));
     assert!(t.last_resume().text.contains("move billing"));
 }

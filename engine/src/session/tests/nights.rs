@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::*;
 use crate::config::Mode;
-use crate::ending::JobSoFar;
+use crate::evidence::JobSoFar;
 use crate::incident::Trouble;
-use crate::job::Outcome as JobOutcome;
+use crate::job::{Detour, Outcome};
 use crate::provider_error::ProviderError;
 
 const NIGHTS: u64 = 10_000;
@@ -136,16 +136,21 @@ impl Night {
 
     fn seen(&self, reason: EndReason) -> Box<Ending> {
         self.t.ending(|ending| {
-            (ending.route, ending.steps) = (self.route.clone(), self.steps);
+            ending.route.clone_from(&self.route);
+            ending.steps = self.steps;
             ending.closing.text = if reason == EndReason::Completed { "Done.".into() } else { String::new() };
             (ending.state.stopped, ending.state.ended_by_guard) = (self.job.is_stopped, reason == EndReason::Blocked);
-            let new_calls = [("edit".to_owned(), self.job.done)].into();
-            ending.job = JobSoFar { started_at: 1, new_calls, tokens: self.call * 1000 };
+            let steps = (1..=self.job.done).map(new_step).collect();
+            ending.job = JobSoFar { started_at: 1, steps, tokens: self.call * 1000 };
             ending.reason = reason;
         })
     }
 
-    fn tell(&mut self, event: Event) {
+    fn standing(&self) -> Box<Standing> {
+        Box::new(self.seen(EndReason::Unknown).standing)
+    }
+
+    fn tell(&mut self, event: impl Into<Event>) {
         self.t.event(event);
         self.queue.extend(self.t.actions.drain(..));
         // As much as the store loads.
@@ -155,19 +160,19 @@ impl Night {
 
     fn open_turn(&mut self) {
         (self.t.turn, self.steps, self.phase) = (self.t.turn + 1, 0, Phase::Running);
-        self.tell(Event::TurnStarted(self.t.turn));
+        self.tell(HostEvent::TurnStarted(self.t.turn));
     }
 
     fn end_turn(&mut self, reason: EndReason) {
         self.phase = Phase::Idle(reason.clone());
-        self.tell(Event::TurnEnded(self.seen(reason)));
+        self.tell(HostEvent::TurnEnded(self.seen(reason)));
     }
 
     fn call_model(&mut self) {
         self.t.now += 1000;
         self.call += 1;
         self.steps = self.steps.max(1);
-        self.tell(Event::Stepped(self.seen(EndReason::Unknown)));
+        self.tell(HostEvent::Stepped(self.standing()));
         let turnout = match self.tempers[ROUTES.iter().position(|route| *route == self.route).unwrap()] {
             Temper::Always(turnout) => turnout,
             Temper::Flaky if self.dice.below(60) == 0 => REFUSED,
@@ -196,13 +201,13 @@ impl Night {
             }
         };
         self.phase = Phase::AwaitsOrder(reason);
-        self.tell(Event::Troubled(self.seen(EndReason::Unknown), self.call, trouble));
+        self.tell(HostEvent::Troubled(self.standing(), self.call, trouble));
     }
 
-    fn take_route(&mut self, route: Option<String>) {
+    fn take_route(&mut self, detour: Option<Detour>) {
         assert!(!self.job.was_refused, "a refusal was tried again");
         assert!(!self.job.is_stopped, "the guard went on after a Stop");
-        if let Some(route) = route {
+        if let Some(Detour { route, .. }) = detour {
             assert!(route == ROUTE || self.config().fallback_routes.contains(&route), "a route that nobody chose");
             assert_eq!(self.config().mode, Mode::Overnight, "a fallback in another mode");
             self.route = route;
@@ -213,15 +218,15 @@ impl Night {
         match action {
             Action::AskJudge { turn, .. } => self.judging = Some(turn),
             Action::Wake { turn, at } => self.timer = Some((turn, at)),
-            Action::Send(resume) => self.resume(resume),
-            Action::Order(order) => self.follow(order),
-            Action::Inspect(inquiry) => {
+            Action::Host(HostAction::Resume(resume)) => self.resume(resume),
+            Action::Host(HostAction::Order(order)) => self.follow(order),
+            Action::Host(HostAction::Inspect { inquiry }) => {
                 if let Phase::Idle(reason) = self.phase.clone() {
-                    self.tell(Event::Found(inquiry, Some(self.seen(reason))));
+                    self.tell(HostEvent::Found(inquiry, Some(self.seen(reason))));
                 }
             }
-            Action::Notify { news, .. } => self.job.was_told |= matches!(news, News::Waiting | News::NeedsYou),
-            Action::Tend(_) | Action::Say(_) | Action::Conclude(_) | Action::Reply(_) | Action::Settled(_) => {}
+            Action::Notify(told) => self.job.was_told |= matches!(told.topic, Topic::Waiting | Topic::GaveUp | Topic::NeedsYou),
+            Action::Host(_) | Action::Reply(_) | Action::JudgeResult(_) => {}
         }
     }
 
@@ -229,8 +234,8 @@ impl Night {
         let turn = resume.expect_turn;
         assert!(turn == self.t.turn && matches!(self.phase, Phase::Idle(_)), "a resume over a newer turn");
         assert!(self.resumed_turns.insert(turn), "two resumes for one ending");
-        self.take_route(resume.route);
-        if self.t.latest().status == (Status::Sending { by: Sender::Auto }) {
+        self.take_route(resume.detour);
+        if self.t.status() == (Status::Sending { by: Sender::Auto }) {
             *self.job.rounds.entry(self.route.clone()).or_default() += 1;
             let config = self.config();
             let given_back: u32 = self.job.rounds.values().map(|used| used.saturating_sub(config.auto_rounds)).sum();
@@ -242,7 +247,7 @@ impl Night {
             self.expect_outage_in_time();
         }
         self.open_turn();
-        self.tell(Event::Answered(turn, Outcome::Sent));
+        self.tell(HostEvent::Answered(turn, SendResult::Sent));
     }
 
     fn expect_outage_in_time(&mut self) {
@@ -259,8 +264,8 @@ impl Night {
             Then::Wait => self.expect_outage_in_time(),
             Then::Fail | Then::EndTurn => self.end_turn(reason),
             Then::Note { .. } => (self.phase, self.steps) = (Phase::Running, self.steps + 1),
-            Then::Retry { route, .. } => {
-                self.take_route(route);
+            Then::Retry { detour, .. } => {
+                self.take_route(detour);
                 self.phase = Phase::Running;
             }
         }
@@ -286,7 +291,7 @@ impl Night {
     }
 
     fn restart(&mut self, host_died: bool) {
-        let was_pending = self.t.session.records.last().is_some_and(|record| record.status().is_pending());
+        let was_pending = self.t.session.records.last().is_some_and(|record| record.state.is_pending());
         let was_open = !matches!(self.phase, Phase::Idle(_));
         (self.timer, self.judging) = (None, None);
         match self.phase.clone() {
@@ -296,7 +301,7 @@ impl Night {
             Phase::AwaitsOrder(_) | Phase::Running => self.phase = Phase::Running,
         }
         if was_pending || was_open {
-            self.tell(Event::Restarted(Inquiry { turn: self.t.turn, host_died, host_quit: false }));
+            self.tell(TimerEvent::Restarted(Inquiry { turn: self.t.turn, host_died, host_quit: false }));
         }
     }
 
@@ -310,10 +315,10 @@ impl Night {
             self.call_model();
         } else if let Some(turn) = self.judging.take() {
             let reply = reply::read(r#"{"verdict":"finished"}"#).filter(|_| self.dice.below(8) > 0);
-            self.tell(Event::Judged(turn, Judgement { reply: reply.ok_or("timed out".into()), cost: Cost::default() }));
+            self.tell(HostEvent::Judged(turn, Judgement { reply: reply.ok_or(JudgeFailure::Unreadable), cost: Cost::default() }));
         } else if let Some((turn, at)) = self.timer.take() {
             self.t.now = self.t.now.max(at);
-            self.tell(Event::Due(turn));
+            self.tell(TimerEvent::Due(turn));
         } else {
             return false;
         }
@@ -327,19 +332,19 @@ impl Night {
         config.mode == Mode::Overnight && has_means && self.tempers.contains(&Temper::Healthy)
     }
 
-    fn play(mut self) -> JobOutcome {
+    fn play(mut self) -> Outcome {
         assert!((0..MOST_MOVES).any(|_| !self.advance()), "the night has no end");
         let outcome = self.t.session.jobs.last().unwrap().outcome;
         match outcome {
-            JobOutcome::Finished => assert_eq!(self.job.done, self.length),
-            JobOutcome::Stopped => assert!(self.job.is_stopped),
-            JobOutcome::NeedsYou | JobOutcome::GaveUp => assert!(self.job.was_told, "nobody was told"),
-            JobOutcome::Unknown => assert_eq!(self.job.done, self.length, "only the judge's word may be missing"),
-            JobOutcome::Running | JobOutcome::Replaced => panic!("the job is left {outcome:?}"),
+            Outcome::Finished => assert_eq!(self.job.done, self.length),
+            Outcome::Stopped => assert!(self.job.is_stopped),
+            Outcome::NeedsYou | Outcome::GaveUp => assert!(self.job.was_told, "nobody was told"),
+            Outcome::Unknown => assert_eq!(self.job.done, self.length, "only the judge's word may be missing"),
+            Outcome::Running | Outcome::Replaced => panic!("the job is left {outcome:?}"),
         }
         let is_excused = self.job.is_stopped || self.job.was_refused;
         assert!(
-            outcome == JobOutcome::Finished || is_excused || !self.must_finish(),
+            outcome == Outcome::Finished || is_excused || !self.must_finish(),
             "{outcome:?} with a healthy route"
         );
         outcome

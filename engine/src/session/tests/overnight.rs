@@ -26,11 +26,11 @@ impl Timeline {
     fn meets(&mut self, route: &str, trouble: Trouble) -> Option<Then> {
         let seen = self.ending(|ending| ending.route = route.into());
         self.actions.clear();
-        self.event(Event::Stepped(seen.clone())).event(Event::Troubled(seen, 1, trouble)).last_order()
+        self.event(HostEvent::Stepped(seen.clone())).event(HostEvent::Troubled(seen, 1, trouble)).last_order()
     }
 
     fn last_order(&self) -> Option<Then> {
-        let then = |action: &Action| if let Action::Order(order) = action { Some(order.then.clone()) } else { None };
+        let then = |action: &Action| if let Action::Host(HostAction::Order(order)) = action { Some(order.then.clone()) } else { None };
         self.actions.iter().rev().find_map(then)
     }
 
@@ -45,7 +45,7 @@ impl Timeline {
 
     fn types(&mut self, typed: &str) -> Result<String, String> {
         self.actions.clear();
-        self.event(Event::Command(self.ending(|_| ()), typed.into()));
+        self.event(UserEvent::Command(self.ending(|_| ()), typed.into()));
         let Action::Reply(reply) = self.actions[0].clone() else { panic!("{:?}", self.actions) };
         reply
     }
@@ -65,7 +65,7 @@ fn stalls_without_progress_spend_each_routes_rounds_and_continue_starts_afresh()
     assert_eq!(t.stalls_after(ROUTE, 0).host_sends().last_resume().route, None);
     assert_eq!(t.stalls_after(ROUTE, 0).host_sends().last_resume().route.as_deref(), Some(BACKUP));
     t.stalls_after(BACKUP, 0).expect(Status::Held(Hold::BudgetSpent), 2);
-    assert_eq!(t.event(Event::Continue(3)).host_sends().last_resume().route.as_deref(), Some(ROUTE));
+    assert_eq!(t.event(UserEvent::Clicked(3, Click::Continue)).host_sends().last_resume().route.as_deref(), Some(ROUTE));
     t.stalls_after(ROUTE, 0).host_sends();
 }
 
@@ -98,7 +98,7 @@ fn calls_in_circles_get_one_note_then_the_end_of_the_turn_which_is_no_denial() {
         assert!(matches!(t.meets(ROUTE, circle()), Some(Then::Note { text }) if text.starts_with("[Stall Guard]")));
         assert_eq!(t.meets(ROUTE, circle()), Some(Then::EndTurn));
         t.ends(|ending| (ending.reason, ending.state.ended_by_guard) = (EndReason::Blocked, true));
-        assert_eq!(t.latest().status, status);
+        assert_eq!(t.status(), status);
     }
 }
 
@@ -127,8 +127,8 @@ fn a_full_context_is_compacted_once_and_a_refusal_goes_to_no_other_model() {
 fn another_mode_reports_a_stuck_turn_and_continue_cuts_it_once() {
     let mut t = Timeline::new(json!({}));
     assert_eq!((t.meets(ROUTE, SILENCE), t.latest().is_waiting(), t.notices()), (None, true, 1));
-    assert_eq!(t.event(Event::Continue(1)).last_order(), Some(retry(None, false)));
-    assert_eq!(t.try_event(Event::Continue(1)), Err(Refusal::NotApplicable));
+    assert_eq!(t.event(UserEvent::Clicked(1, Click::Continue)).last_order(), Some(retry(None, false)));
+    assert_eq!(t.try_event(UserEvent::Clicked(1, Click::Continue)), Err(Refusal::NotApplicable));
 }
 
 #[test]

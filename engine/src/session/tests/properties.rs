@@ -18,7 +18,7 @@ enum Move {
     Judged,
     /// Makes an event for the turn that many before the last.
     Late(fn(Turn) -> Event, u32),
-    Answers(Outcome),
+    Answers(SendResult),
     Restarts,
     Pauses(bool),
 }
@@ -32,8 +32,15 @@ fn moves() -> impl Strategy<Value = Move> {
         |ending| ending.state.queued = true,
         |ending| ending.work = Some(vec![Work { label: String::new(), for_request: true }]),
     ];
-    let late: Vec<fn(Turn) -> Event> = vec![Event::Due, Event::Due, Event::Continue, Event::Dismiss, Event::Cancel];
-    let refusals = vec![Outcome::MovedOn, Outcome::Busy, Outcome::StateChanged, Outcome::Unknown];
+    let due = |turn| TimerEvent::Due(turn).into();
+    let late: Vec<fn(Turn) -> Event> = vec![
+        due,
+        due,
+        |turn| UserEvent::Clicked(turn, Click::Continue).into(),
+        |turn| UserEvent::Clicked(turn, Click::Dismiss).into(),
+        |turn| UserEvent::Clicked(turn, Click::Cancel).into(),
+    ];
+    let refusals = vec![SendResult::MovedOn, SendResult::Busy, SendResult::StateChanged, SendResult::Unknown];
     prop_oneof![
         1 => Just(Move::UserTypes),
         1 => Just(Move::PluginOpensTurn),
@@ -41,7 +48,7 @@ fn moves() -> impl Strategy<Value = Move> {
         2 => Just(Move::WorkEnds),
         5 => Just(Move::Judged),
         8 => (prop::sample::select(late), 0..2u32).prop_map(|(event, back)| Move::Late(event, back)),
-        8 => Just(Move::Answers(Outcome::Sent)),
+        8 => Just(Move::Answers(SendResult::Sent)),
         2 => prop::sample::select(refusals).prop_map(Move::Answers),
         1 => Just(Move::Restarts),
         1 => prop::bool::weighted(0.3).prop_map(Move::Pauses),
@@ -70,22 +77,22 @@ impl Host {
                 if ending.reason == EndReason::Aborted || ending.state.queued {
                     self.taken_by_user.insert(turn);
                 }
-                t.event(Event::TurnEnded(ending));
+                t.event(HostEvent::TurnEnded(ending));
             }
-            Move::WorkEnds if self.ended.is_some() => _ = t.event(Event::WorkEnded(t.ending(|_| ()))),
+            Move::WorkEnds if self.ended.is_some() => _ = t.event(HostEvent::WorkEnded(t.ending(|_| ()))),
             Move::Judged if !t.session.records.is_empty() => _ = t.judged_a_stall(),
             Move::Late(event, back) => {
                 let event = event(turn.saturating_sub(back));
-                if let (Ok(()), Event::Dismiss(turn) | Event::Cancel(turn)) = (t.try_event(event.clone()), event) {
+                if let (Ok(()), Event::User(UserEvent::Clicked(turn, Click::Dismiss | Click::Cancel))) = (t.try_event(event.clone()), event) {
                     self.taken_by_user.insert(turn);
                 }
             }
             Move::Answers(outcome) => self.answer(outcome, t),
             Move::Restarts => {
-                t.event(Event::Restarted(Inquiry { turn, host_died: false, host_quit: false }));
-                self.answer(Outcome::Sent, t);
+                t.event(TimerEvent::Restarted(Inquiry { turn, host_died: false, host_quit: false }));
+                self.answer(SendResult::Sent, t);
             }
-            Move::Pauses(paused) => _ = t.event(Event::Pause(paused)),
+            Move::Pauses(paused) => _ = t.event(UserEvent::Paused(paused)),
             Move::WorkEnds | Move::Judged => {}
         }
         if t.turn != turn {
@@ -93,21 +100,21 @@ impl Host {
         }
     }
 
-    fn answer(&mut self, outcome: Outcome, t: &mut Timeline) {
+    fn answer(&mut self, outcome: SendResult, t: &mut Timeline) {
         let Some(turn) = self.unanswered.take() else { return };
-        if matches!(outcome, Outcome::Sent | Outcome::Unknown) {
+        if matches!(outcome, SendResult::Sent | SendResult::Unknown) {
             t.opens_turn();
         } else {
             self.resumes.remove(&turn);
         }
-        t.event(Event::Answered(turn, outcome));
+        t.event(HostEvent::Answered(turn, outcome));
     }
 
     fn check(&mut self, next: &Move, t: &mut Timeline, rounds: usize) {
         for action in std::mem::take(&mut t.actions) {
-            let Action::Send(Resume { expect_turn: turn, expect_state, .. }) = action else { continue };
+            let Action::Host(HostAction::Resume(Resume { expect_turn: turn, expect_state, .. })) = action else { continue };
             let is_automatic = expect_state.is_some();
-            let spends = t.latest().status == Status::Sending { by: Sender::Auto };
+            let spends = t.status() == Status::Sending { by: Sender::Auto };
             assert!(self.resumes.insert(turn, (t.request_seq, spends)).is_none(), "two resumes for one ending");
             let spent = self.resumes.values().filter(|resume| **resume == (t.request_seq, true)).count();
             assert!(spent <= rounds, "over budget");

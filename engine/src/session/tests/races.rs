@@ -8,18 +8,18 @@ const SENDING: Status = Status::Sending { by: Sender::Auto };
 fn a_row_says_resumed_only_once_the_host_has_confirmed_it() {
     let mut t = Timeline::new(json!({}));
     t.ends(|_| ()).expect(Status::Judging, 0).judged_a_stall().opens_turn().expect(SENDING, 1);
-    assert!(!t.actions.contains(&Action::Settled(1)));
-    t.host_answers(Outcome::Sent).expect(RESUMED, 1);
-    assert_eq!(t.actions.last(), Some(&Action::Settled(1)));
+    assert!(!t.actions.contains(&Action::Host(HostAction::Settled { turn: 1 })));
+    t.host_answers(SendResult::Sent).expect(RESUMED, 1);
+    assert_eq!(t.actions.last(), Some(&Action::Host(HostAction::Settled { turn: 1 })));
 }
 
 #[test]
 fn a_verdict_that_arrives_after_the_user_typed_resumes_nothing() {
     let mut t = Timeline::new(json!({}));
     t.ends(|_| ()).user_types();
-    assert_eq!(t.actions.last(), Some(&Action::Settled(1)));
+    assert_eq!(t.actions.last(), Some(&Action::Host(HostAction::Settled { turn: 1 })));
     t.judged_a_stall().expect(Status::Superseded, 0);
-    assert_eq!(t.try_event(Event::Continue(1)), Err(Refusal::MovedOn));
+    assert_eq!(t.try_event(UserEvent::Clicked(1, Click::Continue)), Err(Refusal::MovedOn));
 }
 
 #[test]
@@ -31,17 +31,17 @@ fn a_prompt_retires_a_countdown() {
 fn a_stopped_turn_is_resumed_by_nobody() {
     let mut t = Timeline::new(json!({}));
     t.ends(|ending| ending.reason = EndReason::Aborted).expect(Status::LeftAlone(Veto::Stopped), 0);
-    assert_eq!((t.try_event(Event::Continue(1)), t.judge_calls()), (Err(Refusal::NotApplicable), 0));
+    assert_eq!((t.try_event(UserEvent::Clicked(1, Click::Continue)), t.judge_calls()), (Err(Refusal::NotApplicable), 0));
 }
 
 #[test]
 fn a_refusal_gives_the_round_back_and_silence_does_not() {
     for (outcome, status, rounds) in [
-        (Outcome::MovedOn, Status::Superseded, 0),
-        (Outcome::Busy, Status::Superseded, 0),
-        (Outcome::Gone, Status::Superseded, 0),
-        (Outcome::StateChanged, Status::Held(Hold::StateChanged), 0),
-        (Outcome::Unknown, Status::Held(Hold::Unconfirmed), 1),
+        (SendResult::MovedOn, Status::Superseded, 0),
+        (SendResult::Busy, Status::Superseded, 0),
+        (SendResult::Gone, Status::Superseded, 0),
+        (SendResult::StateChanged, Status::Held(Hold::StateChanged), 0),
+        (SendResult::Unknown, Status::Held(Hold::Unconfirmed), 1),
     ] {
         Timeline::new(json!({})).stalls().host_answers(outcome).expect(status, 1).expect_rounds(rounds);
     }
@@ -52,7 +52,7 @@ fn an_ending_that_is_reported_again_is_only_acknowledged() {
     let mut t = Timeline::new(json!({ "mode": "suggest" }));
     t.ends(|_| ()).stalls().actions.clear();
     t.ends(|_| ()).judged_a_stall();
-    assert_eq!((&t.actions[..], t.session.records.len()), (&[Action::Settled(1), Action::Settled(1)][..], 1));
+    assert_eq!((&t.actions[..], t.session.records.len()), (&[Action::Host(HostAction::Settled { turn: 1 }), Action::Host(HostAction::Settled { turn: 1 })][..], 1));
 
     t.session.records.clear();
     assert!(t.ends(|_| ()).session.records.is_empty(), "a pruned ending came back");
@@ -61,24 +61,24 @@ fn an_ending_that_is_reported_again_is_only_acknowledged() {
 #[test]
 fn two_clicks_send_one_resume() {
     let mut t = Timeline::new(json!({ "mode": "suggest" }));
-    t.stalls().event(Event::Continue(1));
-    assert_eq!(t.try_event(Event::Continue(1)), Err(Refusal::AlreadyResumed));
+    t.stalls().event(UserEvent::Clicked(1, Click::Continue));
+    assert_eq!(t.try_event(UserEvent::Clicked(1, Click::Continue)), Err(Refusal::AlreadyResumed));
     t.host_sends();
-    assert_eq!(t.try_event(Event::Continue(1)), Err(Refusal::AlreadyResumed));
+    assert_eq!(t.try_event(UserEvent::Clicked(1, Click::Continue)), Err(Refusal::AlreadyResumed));
     t.expect(Status::Resumed { by: Sender::User }, 1);
 }
 
 #[test]
 fn a_refused_click_leaves_the_row_waiting_as_it_was() {
     let mut t = Timeline::new(json!({ "mode": "suggest" }));
-    t.stalls().event(Event::Continue(1)).host_answers(Outcome::Busy).expect(Status::Held(Hold::SuggestMode), 1);
+    t.stalls().event(UserEvent::Clicked(1, Click::Continue)).host_answers(SendResult::Busy).expect(Status::Held(Hold::SuggestMode), 1);
     assert_eq!((t.latest().is_waiting(), t.notices()), (true, 1));
 }
 
 #[test]
 fn continue_during_a_countdown_sends_once_and_spends_nothing() {
     let mut t = Timeline::new(json!({ "graceMs": 5000 }));
-    t.stalls().expect_rounds(1).event(Event::Continue(1)).timer_fires().host_sends();
+    t.stalls().expect_rounds(1).event(UserEvent::Clicked(1, Click::Continue)).timer_fires().host_sends();
     t.expect(Status::Resumed { by: Sender::User }, 1).expect_rounds(0);
 }
 
@@ -91,9 +91,9 @@ fn a_countdown_sends_at_its_end_unless_the_user_stops_it() {
     };
     start().timer_fires().expect(SENDING, 1);
     for (click, status) in [
-        (Event::Cancel(1), Status::Held(Hold::Cancelled)),
-        (Event::Dismiss(1), Status::Dismissed),
-        (Event::Pause(true), Status::Held(Hold::Paused)),
+        (UserEvent::Clicked(1, Click::Cancel), Status::Held(Hold::Cancelled)),
+        (UserEvent::Clicked(1, Click::Dismiss), Status::Dismissed),
+        (UserEvent::Paused(true), Status::Held(Hold::Paused)),
     ] {
         start().event(click).expect(status, 0).timer_fires().expect(status, 0).expect_rounds(0);
     }
@@ -121,7 +121,7 @@ fn config_and_pause_are_read_again_just_before_sending() {
 
 #[test]
 fn dismiss_while_judging_outranks_the_verdict() {
-    Timeline::new(json!({})).ends(|_| ()).event(Event::Dismiss(1)).judged_a_stall().expect(Status::Dismissed, 0);
+    Timeline::new(json!({})).ends(|_| ()).event(UserEvent::Clicked(1, Click::Dismiss)).judged_a_stall().expect(Status::Dismissed, 0);
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn after_a_restart_whatever_was_pending_waits_and_its_round_stays_spent() {
     Timeline::new(json!({})).stalls().restarts().stalls().expect(waits, 1).expect_rounds(1);
     let mut t = Timeline::new(json!({ "graceMs": 5000 }));
     t.stalls().restarts().timer_fires().expect(waits, 0).expect_rounds(1);
-    t.event(Event::Continue(1)).host_sends();
+    t.event(UserEvent::Clicked(1, Click::Continue)).host_sends();
 }
 
 #[test]
@@ -139,27 +139,27 @@ fn a_deferred_ending_is_looked_at_again_when_its_work_ends() {
     let working = |ending: &mut Ending| ending.work = Some(vec![Work { label: "build".into(), for_request: true }]);
     let mut t = Timeline::new(json!({}));
     t.ends(working);
-    t.event(Event::WorkEnded(t.ending(working))).expect(Status::Deferred, 0);
-    t.event(Event::WorkEnded(t.ending(|_| ())));
+    t.event(HostEvent::WorkEnded(t.ending(working))).expect(Status::Deferred, 0);
+    t.event(HostEvent::WorkEnded(t.ending(|_| ())));
     t.judged_a_stall().expect(SENDING, 1);
     assert_eq!((t.session.records.len(), t.judge_calls()), (1, 1));
 
     let mut woken = Timeline::new(json!({}));
-    let late = Event::WorkEnded(woken.ending(|_| ()));
+    let late = HostEvent::WorkEnded(woken.ending(|_| ()));
     woken.ends(working).opens_turn().event(late).expect(Status::Superseded, 0);
 }
 
 #[test]
 fn the_end_of_work_never_brings_up_an_ending_that_was_not_deferred() {
     let mut t = Timeline::new(json!({}));
-    assert!(t.event(Event::WorkEnded(t.ending(|_| ()))).session.records.is_empty());
+    assert!(t.event(HostEvent::WorkEnded(t.ending(|_| ()))).session.records.is_empty());
 }
 
 #[test]
 fn of_what_a_dead_host_left_only_a_crash_is_resumed_and_only_if_chosen() {
     let found = |resume_on: Value, reason: EndReason| {
         let mut t = Timeline::new(json!({ "resumeOn": resume_on }));
-        t.event(Event::Found(
+        t.event(HostEvent::Found(
             Inquiry { turn: 1, host_died: true, host_quit: false },
             Some(t.ending(|ending| ending.reason = reason)),
         ))
@@ -175,14 +175,14 @@ fn of_what_a_dead_host_left_only_a_crash_is_resumed_and_only_if_chosen() {
 fn a_resume_that_a_dead_host_confirmed_and_never_logged_waits_with_continue() {
     let mut t = Timeline::new(json!({}));
     let logged = t.ending(|_| ());
-    t.stalls().host_sends().event(Event::Found(Inquiry { turn: 2, host_died: true, host_quit: false }, Some(logged)));
+    t.stalls().host_sends().event(HostEvent::Found(Inquiry { turn: 2, host_died: true, host_quit: false }, Some(logged)));
     t.expect(Status::Held(Hold::Unconfirmed), 1).expect_rounds(1);
-    t.event(Event::Continue(1)).expect(Status::Sending { by: Sender::User }, 2);
+    t.event(UserEvent::Clicked(1, Click::Continue)).expect(Status::Sending { by: Sender::User }, 2);
 }
 
 #[test]
 fn an_archived_session_neither_waits_nor_counts_down() {
     let mut t = Timeline::new(json!({ "graceMs": 5000 }));
-    t.stalls().event(Event::Left).timer_fires().expect(Status::Superseded, 0);
-    assert!(!Timeline::new(json!({ "mode": "suggest" })).stalls().event(Event::Left).latest().is_waiting());
+    t.stalls().event(HostEvent::Left).timer_fires().expect(Status::Superseded, 0);
+    assert!(!Timeline::new(json!({ "mode": "suggest" })).stalls().event(HostEvent::Left).latest().is_waiting());
 }

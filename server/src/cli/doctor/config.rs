@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use engine::config::{Cause, Config, Edits, Field, Judge, Layer, Mode, Problem, Resolved, Source, WatchMode};
+use engine::config::{Cause, Config, Edits, Field, Judge, Layer, Problem, Resolved, Source, WatchMode};
 use engine::tr;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -156,7 +156,10 @@ fn check_routes(profile: &Profile, config: &Config, resolved: &Resolved, catalog
     if let Judge::Model(judge) = &config.judge
         && !catalog.serves(&judge.provider, &judge.model)
     {
-        let message = tr!("judge：DSH 没有模型 {}，{unless}", "judge: DSH has no model {}, {unless}", judge.route());
+        let mut message = tr!("judge：DSH 没有模型 {}，{unless}", "judge: DSH has no model {}, {unless}", judge.route());
+        if config.has_default_judge() {
+            message += &tr!("，所以由内置判定代替", ", so the built-in judge stands in");
+        }
         found.warning(message, choose(tr!("内置判定或另一个模型", "the built-in judge or another model"), "--judge"));
     }
     for route in &config.fallback_routes {
@@ -170,7 +173,7 @@ fn check_routes(profile: &Profile, config: &Config, resolved: &Resolved, catalog
             );
         }
     }
-    if config.mode == Mode::Overnight && config.fallback_routes.is_empty() {
+    if config.can().reroute && config.fallback_routes.is_empty() {
         found.ok(tr!(
             "fallbackRoutes 为空，所以服务中断时任务只会等待，额度用尽时任务就会结束",
             "fallbackRoutes is empty, so a job waits out an outage, and ends at a spent quota"

@@ -43,12 +43,12 @@ pub fn examine_config(profile: &Profile) -> Report {
 }
 
 /// For the panel of the running guard, which does not know its host's command.
-pub fn examine_own(data_dir: &Path, lang: Lang) -> Option<Vec<app::handle::Finding>> {
+pub fn examine_own(data_dir: &Path, lang: Lang) -> Option<Vec<app::handle::Diagnosis>> {
     let profile = Profile::new(data_dir.file_name()?.to_str()?, data_dir.parent()?.parent()?.to_owned()).ok()?;
     let mut report = Report::new(&profile);
     words::speaking(lang, || check_files(&profile, &mut report));
     let shown =
-        |Diagnosis { level, message, fix, .. }| app::handle::Finding { is_error: level == Level::Error, message, fix };
+        |Diagnosis { level, message, fix, .. }| app::handle::Diagnosis { is_error: level == Level::Error, message, fix };
     Some(report.diagnoses.into_iter().map(shown).collect())
 }
 

@@ -1,6 +1,6 @@
 //! Countdowns and pauses, in the panel and in the bar above DSH's composer.
 
-use engine::record::{Hold, Status};
+use engine::record::{Hold, State};
 
 use super::*;
 
@@ -22,7 +22,7 @@ async fn a_countdown_can_be_cancelled_or_paused_from_the_panel_and_the_chat() {
 
 async fn counting_down(dsh: &Dsh, session: &Session, turn: u32) -> Row {
     session.play([Reply::stall()]).await;
-    dsh.guard().row_when(session, turn, |record| record.can_cancel()).await
+    dsh.guard().row_when(session, turn, |record| record.allows(Click::Cancel)).await
 }
 
 /// Waits until the seconds that an element shows have gone down.
@@ -67,7 +67,7 @@ async fn the_bar_cancels_pauses_and_dismisses(browser: &Browser, dsh: &Dsh, sess
     browser.click_in_place(2).await;
     browser.shows(BAR, "You cancelled the countdown.").await;
     browser.find("[data-action=dismiss]:not([data-settling], [aria-disabled=true])").await;
-    dsh.guard().expect(session, 4, Status::Held(Hold::Cancelled)).await;
+    dsh.guard().expect(session, 4, State::Held(Hold::Cancelled)).await;
 
     // Another session's stall is counted, and raises no bar in this one.
     let (_, other) = ended(dsh, Reply::http_error(401)).await;
@@ -78,7 +78,7 @@ async fn the_bar_cancels_pauses_and_dismisses(browser: &Browser, dsh: &Dsh, sess
     browser.lacks(BAR).await;
     browser.holds(&format!("document.activeElement.matches('{COMPOSER}')")).await;
     browser.lists(".stall-guard-count", &["1"]).await;
-    let row = dsh.guard().expect(session, 4, Status::Dismissed).await;
+    let row = dsh.guard().expect(session, 4, State::Dismissed).await;
     let late = json!({ "lang": "zh", "command": "cancel", "id": row.id, "session": row.record.session });
     assert_eq!(dsh.guard().call("bar_command", late).await, Ok("这条记录的状态已经变了。".to_owned()));
     dsh.guard().dismiss(other.id).await.unwrap();

@@ -102,7 +102,7 @@ async fn play_jobs(dsh: &Dsh, lang: Lang) {
         session.script.worker([Reply::step(1), Reply::text(pick(closing)), Reply::step(2), Reply::text(finished)]);
         dsh.api().call("session/rename", json!({ "sessionId": session.id, "title": pick(request) })).await;
         session.prompt(pick(request)).await;
-        if dsh.guard().settled(&session, 1).await.record.status == crate::common::AUTO_RESUMED {
+        if dsh.guard().settled(&session, 1).await.record.state == crate::common::AUTO_RESUMED {
             dsh.guard().settled(&session, 2).await;
         }
     }

@@ -1,6 +1,6 @@
 //! A click lands on what it was aimed at, and the panel keeps the user's place as DSH takes its frames down.
 
-use engine::record::{Hold, Status};
+use engine::record::{Hold, State};
 use fantoccini::key::Key;
 
 use super::*;
@@ -46,7 +46,7 @@ async fn a_double_click_resumes_one_session_and_a_new_stall_takes_no_click(brows
     is_listed(browser, &[&top, &below, &arrived]).await;
     dsh.guard().expect(&aimed_at, 1, CONTINUED).await;
     for session in [&other, &late] {
-        dsh.guard().expect(session, 1, Status::Held(Hold::Irreversible)).await;
+        dsh.guard().expect(session, 1, State::Held(Hold::Irreversible)).await;
     }
     browser.point_at("h1").await;
     is_listed(browser, &[&arrived, &below, &top]).await;

@@ -1,7 +1,7 @@
 //! What the panel and the chat bar say while the guard remedies an open turn, and of the rows that it leaves.
 
 use e2e::Gate;
-use engine::record::Status;
+use engine::record::State;
 
 use super::*;
 
@@ -69,7 +69,7 @@ async fn the_bar_names_the_fallback_and_the_next_try(browser: &Browser, dsh: &Ds
     browser.assert_accessible(BAR).await;
     looks::picture(browser, "bar.wait").await;
     browser.press(BAR, "Continue").await;
-    dsh.guard().expect(session, 2, Status::Closed).await;
+    dsh.guard().expect(session, 2, State::Closed).await;
     browser.lacks(BAR).await;
 }
 

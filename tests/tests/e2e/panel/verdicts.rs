@@ -1,6 +1,6 @@
 //! The standalone list of verdicts, and the routes.
 
-use engine::record::Status;
+use engine::record::State;
 use fantoccini::key::Key;
 use reqwest::Method;
 use serde_json::Value;
@@ -93,7 +93,7 @@ async fn two_tabs_that_click_together_send_one_resume(browser: &Browser, dsh: &D
         browser.shows(&css(&row), "Resumed by you").await;
         browser.holds("window.clicked").await;
     }
-    dsh.guard().expect(&session, 2, Status::Closed).await;
+    dsh.guard().expect(&session, 2, State::Closed).await;
     assert_eq!(session.resumes().await.len(), 1);
     // Other rows have come and gone meanwhile.
     browser.find(".exchange").await;

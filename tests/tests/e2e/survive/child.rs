@@ -9,13 +9,13 @@ use crate::common::{CONTINUED, not_resumed, stall_being_judged};
 async fn continues_once(dsh: &Dsh, session: &Session, row: Row) {
     dsh.guard().resume(row.id).await.expect("Continue works");
     dsh.guard().expect(session, 1, CONTINUED).await;
-    dsh.guard().expect(session, 2, Status::Closed).await;
+    dsh.guard().expect(session, 2, State::Closed).await;
     assert_eq!(session.resumes().await.len(), 1);
 }
 
 async fn counting_down(dsh: &Dsh) -> (Session, Row) {
     let session = dsh.play([Reply::stall()]).await;
-    let is_scheduled = |record: &engine::record::RecordView| matches!(record.status, Status::Scheduled { .. });
+    let is_scheduled = |record: &engine::record::Record| matches!(record.state, State::Scheduled(_));
     let row = dsh.guard().row_when(&session, 1, is_scheduled).await;
     (session, row)
 }
@@ -29,12 +29,12 @@ async fn a_child_killed_while_judging_or_counting_down_leaves_the_row_waiting_fo
     kill_child(&dsh).await;
     until("the dead child's call to be aborted", async || session.script.judge_requests()[0].closed_at()).await;
     gate.open();
-    continues_once(&dsh, &session, not_resumed(&dsh, &session, Status::Held(Hold::Restarted)).await).await;
+    continues_once(&dsh, &session, not_resumed(&dsh, &session, State::Held(Hold::Restarted)).await).await;
 
     dsh.guard().save(json!({ "graceMs": 600_000 })).await.unwrap();
     let (session, _) = counting_down(&dsh).await;
     kill_child(&dsh).await;
-    continues_once(&dsh, &session, not_resumed(&dsh, &session, Status::Held(Hold::Restarted)).await).await;
+    continues_once(&dsh, &session, not_resumed(&dsh, &session, State::Held(Hold::Restarted)).await).await;
 
     dsh.guard().save(json!({ "graceMs": 0 })).await.unwrap();
     witness.assert_unharmed(&dsh).await;
@@ -56,7 +56,7 @@ async fn a_child_killed_while_sending_sends_no_second_resume_and_its_round_stays
         fs::write(flag("hold"), "").unwrap();
         let session = dsh.play(working_stalls(2)).await;
         until("the resume to be on its way", async || fs::remove_file(flag("held")).ok()).await;
-        assert_eq!(dsh.guard().rows(&session).await[0].record.status, Status::Sending { by: Sender::Auto });
+        assert_eq!(dsh.guard().rows(&session).await[0].record.state, State::Sending { by: Sender::Auto });
         (session, dsh.child_pid().unwrap())
     };
 
@@ -66,7 +66,7 @@ async fn a_child_killed_while_sending_sends_no_second_resume_and_its_round_stays
     fs::remove_file(flag("hold")).unwrap();
     session.turns_ended(2).await;
     kill_child(&dsh).await;
-    dsh.guard().expect(&session, 2, Status::Held(Hold::BudgetSpent)).await;
+    dsh.guard().expect(&session, 2, State::Held(Hold::BudgetSpent)).await;
     assert!(dsh.guard().resume(dsh.guard().settled(&session, 1).await.id).await.is_err());
     assert_eq!(session.resumes().await.len(), 1);
 
@@ -76,9 +76,9 @@ async fn a_child_killed_while_sending_sends_no_second_resume_and_its_round_stays
     process::signal(child, Signal::SIGKILL);
     fs::remove_file(flag("hold")).unwrap();
     dsh.child_replaced(Some(child)).await;
-    let row = not_resumed(&dsh, &session, Status::Held(Hold::Restarted)).await;
+    let row = not_resumed(&dsh, &session, State::Held(Hold::Restarted)).await;
     dsh.guard().resume(row.id).await.expect("Continue works");
-    dsh.guard().expect(&session, 2, Status::Held(Hold::BudgetSpent)).await;
+    dsh.guard().expect(&session, 2, State::Held(Hold::BudgetSpent)).await;
     assert_eq!(session.resumes().await.len(), 1);
 
     witness.assert_unharmed(&dsh).await;

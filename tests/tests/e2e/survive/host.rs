@@ -19,7 +19,7 @@ async fn killing_dsh_leaves_no_orphan_and_loses_nothing() {
     dsh.kill().await;
     until("the child to exit", async || (!process::is_alive(child)).then_some(())).await;
     dsh.restart().await;
-    not_resumed(&dsh, &session, Status::Held(Hold::Restarted)).await;
+    not_resumed(&dsh, &session, State::Held(Hold::Restarted)).await;
     witness.assert_unharmed(&dsh).await;
 }
 
@@ -64,13 +64,13 @@ async fn two_dsh_processes_share_a_store_and_each_resumes_only_its_own_sessions(
 
     // A child that starts must not take another process's pending row for an abandoned one.
     kill_child(&second).await;
-    assert_eq!(second.guard().rows(&being_judged).await[0].record.status, Status::Judging);
+    assert_eq!(second.guard().rows(&being_judged).await[0].record.state, State::Judging);
     gate.open();
     resumed_once(&first, &being_judged).await;
 
     first.guard().save(json!({ "mode": "suggest" })).await.unwrap();
     let waiting = first.play([Reply::stall()]).await;
-    let row = not_resumed(&first, &waiting, Status::Held(Hold::SuggestMode)).await;
+    let row = not_resumed(&first, &waiting, State::Held(Hold::SuggestMode)).await;
     let (one, other) = (first.guard(), second.guard());
     let clicks = tokio::join!(one.resume(row.id), other.resume(row.id));
     assert!(clicks.0.is_ok() != clicks.1.is_ok(), "{clicks:?}");

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use e2e::guard::Row;
 use e2e::{Dsh, Home, Host, Reply, Session, Signal, process};
-use engine::record::{Hold, Status};
+use engine::record::{Hold, State};
 use serde_json::{Value, json};
 
 use crate::common::{AUTO_RESUMED, resumed_once, working_stalls};
@@ -31,7 +31,7 @@ impl Witness {
     async fn play(dsh: &Dsh) -> Self {
         let session = dsh.play(working_stalls(2)).await;
         dsh.guard().expect(&session, 1, AUTO_RESUMED).await;
-        dsh.guard().expect(&session, 2, Status::Held(Hold::BudgetSpent)).await;
+        dsh.guard().expect(&session, 2, State::Held(Hold::BudgetSpent)).await;
         Self { rows: dsh.guard().rows(&session).await, session }
     }
 
@@ -43,7 +43,7 @@ impl Witness {
         // Continue is no human message, so the turn that it opens finds the same budget.
         self.session.script.worker([Reply::step("again"), Reply::stall()]);
         guard.resume(self.rows[1].id).await.expect("Continue works");
-        guard.expect(&session, 3, Status::Held(Hold::BudgetSpent)).await;
+        guard.expect(&session, 3, State::Held(Hold::BudgetSpent)).await;
         assert_eq!(session.resumes().await.len(), 2);
         resumed_once(dsh, &dsh.play([Reply::stall()]).await).await;
     }

@@ -32,8 +32,8 @@ async fn assert_outage_sends_nothing(dsh: &Dsh, block: impl AsyncFnOnce(), unblo
     witness.assert_unharmed(dsh).await;
     for session in [&being_judged, &ended_meanwhile] {
         let row = dsh.guard().settled(session, 1).await;
-        assert!(row.record.is_waiting() || row.record.status == AUTO_RESUMED, "{row:#?}");
-        assert_eq!(session.resumes().await.len(), usize::from(row.record.status == AUTO_RESUMED));
+        assert!(row.record.is_waiting() || row.record.state == AUTO_RESUMED, "{row:#?}");
+        assert_eq!(session.resumes().await.len(), usize::from(row.record.state == AUTO_RESUMED));
     }
     until("the notice to go", async || (!dsh.guard().overview().await.notices.iter().any(is_failing)).then_some(()))
         .await;
@@ -89,7 +89,7 @@ async fn a_damaged_store_is_set_aside_and_a_session_that_was_resumed_waits_for_i
     assert!(fs::read(path).unwrap() == damaged, "the damaged store was changed");
 
     gate.open();
-    dsh.guard().expect(&session, 2, Status::Held(Hold::BudgetLost)).await;
+    dsh.guard().expect(&session, 2, State::Held(Hold::BudgetLost)).await;
     assert_eq!(session.resumes().await.len(), 1);
     session.play([Reply::stall()]).await;
     dsh.guard().expect(&session, 3, AUTO_RESUMED).await;
@@ -100,7 +100,7 @@ async fn a_damaged_store_is_set_aside_and_a_session_that_was_resumed_waits_for_i
 async fn a_store_from_a_newer_release_is_left_untouched_and_the_guard_says_so() {
     let dsh = Dsh::start(json!({ "mode": "suggest" })).await;
     let file = dsh.home.data_dir().join("guard.db");
-    not_resumed(&dsh, &dsh.play([Reply::stall()]).await, Status::Held(Hold::SuggestMode)).await;
+    not_resumed(&dsh, &dsh.play([Reply::stall()]).await, State::Held(Hold::SuggestMode)).await;
 
     let mut newer = Vec::new();
     with_guard_unloaded(&dsh, || {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use app::handle::Notice;
+use engine::notice::Notice;
 
 use super::Runtime;
 use crate::clock;
@@ -12,13 +12,13 @@ use crate::store::{self, Store, StoreError};
 /// A store that is known to be locked is not waited for again and again, which would hold up everything else.
 const BRIEF_PATIENCE: Duration = Duration::from_millis(20);
 
-pub struct Vault {
+pub struct StoreKeeper {
     runtime: Arc<Runtime>,
     store: Option<Store>,
     is_failing: bool,
 }
 
-impl Vault {
+impl StoreKeeper {
     pub fn new(runtime: Arc<Runtime>) -> Self {
         Self { runtime, store: None, is_failing: false }
     }

@@ -1,0 +1,89 @@
+//! What the user is told of a job. The webhook, the browser and the terminal only word it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Millis;
+use crate::config::Topic;
+use crate::ending::{SessionId, Turn};
+use crate::record::{Hold, Kind, Record};
+use crate::text::Lang;
+
+/// Its fields are those of the webhook's JSON.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Notification {
+    #[serde(rename = "event")]
+    pub topic: Topic,
+    pub lang: Lang,
+    pub cwd: String,
+    pub session: SessionId,
+    pub turn: Turn,
+    pub at: Millis,
+    pub title: String,
+    /// The route that it is about.
+    pub route: String,
+    pub fallback: Option<String>,
+    /// Of an ended turn that waits.
+    pub kind: Option<Kind>,
+    pub hold: Option<Hold>,
+    /// The judge's reason or failure, or what went wrong.
+    pub detail: String,
+    pub excerpt: String,
+    /// The turn has not ended, so `excerpt` is what it asks.
+    pub open: bool,
+    pub rounds_used: u32,
+    pub rounds_allowed: u32,
+}
+
+impl Notification {
+    pub fn new(topic: Topic, record: &Record, cwd: &str) -> Self {
+        let (hold, open) = (record.state.hold(), record.state.is_open());
+        Self {
+            topic,
+            lang: record.grounds.lang,
+            cwd: cwd.to_owned(),
+            session: record.session.clone(),
+            turn: record.turn,
+            at: record.at,
+            title: record.title.clone(),
+            route: record.route.clone(),
+            fallback: record.fallback.clone(),
+            kind: (hold.is_some() && !open).then(|| record.symptom.kind()),
+            hold,
+            detail: record.reason.clone(),
+            excerpt: record.excerpt.clone(),
+            open,
+            rounds_used: record.rounds_used,
+            rounds_allowed: record.rounds_allowed,
+        }
+    }
+
+    pub fn headline(&self, lang: Lang) -> &'static str {
+        let (zh, en) = match self.topic {
+            Topic::Waiting => ("会话中断，等你继续", "A stalled session waits for you"),
+            Topic::GaveUp => ("已停止自动续跑，会话等你处理", "Gave up resuming a session"),
+            Topic::JudgeFailing => ("判定模型出错了", "The judge is failing"),
+            Topic::NeedsYou => ("任务需要你：模型在提问，或者遇到了阻碍", "A job needs you: the agent asks or is blocked"),
+            Topic::Finished => ("任务在守卫的帮助下完成了", "A job is finished, with the guard's help"),
+            Topic::Fallback => ("任务改用了另一个模型", "A job has switched to another model"),
+        };
+        lang.pick(zh, en)
+    }
+}
+
+/// A failing judge is announced once, and one that comes and goes at most once an hour.
+#[derive(Default)]
+pub struct JudgeHealth {
+    is_failing: bool,
+    announced_at: Option<Millis>,
+}
+
+impl JudgeHealth {
+    /// Whether this result is to be announced.
+    pub fn note(&mut self, has_failed: bool, now: Millis) -> bool {
+        let begins = !std::mem::replace(&mut self.is_failing, has_failed) && has_failed;
+        let is_news = begins && self.announced_at.is_none_or(|at| now - at >= 3_600_000);
+        self.announced_at = is_news.then_some(now).or(self.announced_at);
+        is_news
+    }
+}

@@ -1,0 +1,53 @@
+//! What is kept of a session beside its records. This is stored, so names here are a format.
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::{Config, Mode};
+use crate::ending::Turn;
+use crate::evidence::Evidence;
+use crate::job::Budget;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Ledger {
+    /// The latest turn whose ending was given a record. It outlives the record, so that no ending is handled twice.
+    pub last_recorded: Option<Turn>,
+    pub paused: bool,
+    pub choice: Option<Choice>,
+    /// Of the latest job, as is the evidence.
+    pub budget: Budget,
+    pub evidence: Evidence,
+}
+
+/// What `/guard` has set for this session alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Choice {
+    Off,
+    /// Also watches the session's route, unless that is the judge.
+    Mode(Mode),
+}
+
+impl Ledger {
+    /// Whether it must outlive the session's records.
+    pub fn is_in_use(&self) -> bool {
+        self.choice.is_some() || self.budget.is_in_use()
+    }
+
+    /// The configuration under the session's own mode, where that differs.
+    pub fn own_config(&self, config: Option<&Config>) -> Option<Config> {
+        let Some(Choice::Mode(mode)) = self.choice else { return None };
+        config.filter(|config| config.mode != mode).map(|config| config.in_mode(mode))
+    }
+
+    /// Whether the guard looks after `job` on this route. A fallback is watched while it stands in.
+    pub(super) fn watches(&self, config: &Config, job: i64, route: &str) -> bool {
+        let stands_in =
+            self.budget.request_seq == job && self.budget.fallbacks().any(|known| known.eq_ignore_ascii_case(route));
+        match self.choice {
+            Some(Choice::Off) => false,
+            None if !stands_in => config.watches(route),
+            _ => config.enabled && !config.is_judge(route),
+        }
+    }
+}
