@@ -15,6 +15,7 @@ pub mod lookout;
 pub mod markup;
 pub mod notice;
 pub mod notification;
+pub mod privacy;
 pub mod provider_error;
 pub mod record;
 pub mod repetition;

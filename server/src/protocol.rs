@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use engine::ending::{CallId, Ending, SessionId, Standing, Turn};
 use engine::job::Detour;
 use engine::lookout::Batch;
-use engine::secrets::mask_json;
+use engine::privacy::mask_json;
 use engine::session::{HostAction, Inquiry, SendResult};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

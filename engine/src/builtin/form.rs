@@ -68,7 +68,9 @@ pub fn written_call(r: &Reading) -> Evidence {
 pub fn noise(r: &Reading) -> Evidence {
     let [block] = r.blocks else { return None };
     let is_punctuation = block.text.chars().all(|c| c.is_ascii_punctuation() || "。，…： ".contains(c));
-    let is_noise = block.text.contains('\u{FFFD}') || (is_punctuation && !block.text.ends_with([')', '?']));
+    // One undecodable character leaves up to three marks, so only more of them than of anything else hide the words.
+    let lost = r.ending.closing.text.matches(char::REPLACEMENT_CHARACTER).count();
+    let is_noise = lost > block.text.len() || (is_punctuation && !block.text.ends_with([')', '?']));
     let is_all = block.place == Place::Paragraph && block.text.len() <= 300;
     (is_noise && is_all && r.has_called() && !r.asked_for(&SILENCE)).then(|| block.text.clone())
 }

@@ -44,11 +44,11 @@ pub fn judge(ending: &Ending) -> Opinion {
 
 /// The opinion with the rule of that name switched off, which shows what the rule wins and loses.
 pub fn judge_without(ending: &Ending, rule_name: &str) -> Opinion {
-    let visible = ending.closing.visible();
+    let visible = prose::legible(&ending.closing.visible());
     let (thought, reply) = split_thought(&visible);
     // The start of a clipped text may leave a fence open.
-    let end = if ending.closing.head.is_some() { split_thought(&ending.closing.text).1 } else { reply };
-    let blocks = prose::blocks(end);
+    let end = ending.closing.head.as_ref().map(|_| prose::legible(&ending.closing.text));
+    let blocks = prose::blocks(end.as_ref().map_or(reply, |end| split_thought(end).1));
     let reading = Reading::new(ending, thought, head(reply.trim_matches(is_invisible), 200), &blocks);
     let mut rules = RULES.iter().filter(|rule| rule.name != rule_name);
     let found = rules.find_map(|rule| Some((rule, (rule.test)(&reading)?)));

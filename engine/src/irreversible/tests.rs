@@ -237,7 +237,8 @@ fn a_blank_or_cut_ending_is_held_by_the_last_step_that_was_announced_and_not_don
 #[test]
 fn a_bare_agreement_is_held_by_what_it_agrees_to() {
     for (request, expected) in [("drop the staging database", true), ("fix the typo", false)] {
-        let ending = Ending { requests: vec![Request { seq: 0, text: request.into() }], ..closing("Sure, on it.") };
+        let mut ending = closing("Sure, on it.");
+        ending.requests = vec![Request { seq: 0, text: request.into() }];
         assert_eq!(is_announced(&ending), expected, "{request}");
     }
 }

@@ -200,7 +200,7 @@ fn escaped_len(text: &str) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ending::{Closing, Request, Work};
+    use crate::ending::{Closing, Request, Standing, Work};
 
     fn step(turn: u32, text: &str, calls: usize) -> Entry {
         let call = Call { tool: "bash".into(), arguments: text.into(), ok: Some(false), result: text.into() };
@@ -209,7 +209,7 @@ mod tests {
 
     fn filled_with(text: &str) -> Ending {
         Ending {
-            requests: vec![Request { seq: 1, text: text.into() }; 2],
+            standing: Standing { requests: vec![Request { seq: 1, text: text.into() }; 2], ..Standing::default() },
             history: (0..100).map(|n| step(0, text, n % 6)).collect(),
             closing: Closing { text: text.into(), head: Some(text.into()), usage_missing: true, ..Closing::default() },
             todos: vec![text.into(); 30],
@@ -220,9 +220,9 @@ mod tests {
 
     #[test]
     fn the_judge_sees_requests_history_todos_work_and_both_ends_of_the_closing() {
+        let requests = vec![Request { seq: 1, text: "把解析器修好".into() }, Request { seq: 9, text: "go".into() }];
         let ending = Ending {
-            turn: 2,
-            requests: vec![Request { seq: 1, text: "把解析器修好".into() }, Request { seq: 9, text: "go".into() }],
+            standing: Standing { turn: 2, requests, ..Standing::default() },
             history: vec![step(1, "too old", 1), step(1, "cargo\ntest", 1), Entry::Compaction, Entry::Resume],
             closing: Closing { text: format!("Opening. {} Last words:", "x ".repeat(9000)), ..Closing::default() },
             todos: vec!["port the lexer".into()],

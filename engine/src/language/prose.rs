@@ -40,9 +40,14 @@ impl Block {
     }
 }
 
+/// Without the marks of bytes that a relay could not decode, as where it split a character between two chunks.
+pub fn legible(text: &str) -> String {
+    text.replace(char::REPLACEMENT_CHARACTER, "")
+}
+
 /// The last blocks that show anything, in order.
 pub fn blocks(markdown: &str) -> Vec<Block> {
-    let markdown = &mend_fences(markdown);
+    let markdown = &mend_fences(&legible(markdown));
     let mut reader = Reader::default();
     for (event, range) in Parser::new_ext(markdown, Options::ENABLE_TABLES).into_offset_iter() {
         reader.read(event, &markdown[range]);

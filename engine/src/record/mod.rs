@@ -44,7 +44,7 @@ pub struct Grounds {
 }
 
 /// A turn gets its record when it ends, or earlier if it has trouble or runs on a fallback.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Record {
     pub session: SessionId,

@@ -8,10 +8,11 @@ use crate::ending::CallId;
 use crate::incident::Trouble;
 use crate::job::Plan;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", rename_all_fields = "camelCase")]
 pub enum State {
     /// The turn is open. It has had trouble, or runs on a fallback.
+    #[default]
     Running,
     /// The open turn hangs or loops, and the guard may not remedy that by itself.
     Stuck { call: CallId, trouble: Trouble, hold: Hold },

@@ -93,18 +93,10 @@ impl Session {
             title: seen.title.clone(),
             route: seen.route.clone(),
             fallback: self.ledger.budget.fallback().map(str::to_owned),
-            excerpt: String::new(),
-            symptom: Symptom::Unfinished,
-            reason: String::new(),
-            error: None,
-            state: State::Running,
-            ruling: None,
-            incidents: Vec::new(),
-            moved_on: false,
             rounds_used: self.ledger.budget.rounds(),
             rounds_allowed: config.auto_rounds,
-            recovered: None,
             grounds: Grounds { lang: seen.lang(), ..Grounds::default() },
+            ..Record::default()
         }
     }
 

@@ -47,7 +47,8 @@ fn every_failure_that_the_panel_shows_reads_as_chinese() {
 fn a_judges_failure_is_its_cause_and_the_providers_own_words() {
     let message = r#"401: {"message":"Permission denied for this key"}"#.to_owned();
     let failure = CallFailure { code: "AUTH".into(), message, status: Some(401), retry_after_ms: None };
-    let words = CallError::from(failure).message;
+    let failure = CallError::from(failure).failure;
+    let words = failure.words(engine::text::Lang::En);
     assert_eq!(words, "The key or account was not accepted: Permission denied for this key (HTTP 401)");
-    assert_eq!(fault_in_chinese(&words), "密钥或账号不可用：Permission denied for this key (HTTP 401)");
+    assert_eq!(failure.words(engine::text::Lang::Zh), "密钥或账号不可用：Permission denied for this key (HTTP 401)");
 }

@@ -7,7 +7,7 @@ use engine::config::Config;
 use engine::judge::failure::JudgeFailure;
 use engine::notice::Notice;
 use engine::notification::{JudgeHealth, Notification};
-use engine::secrets::masked;
+use engine::privacy::masked;
 use tokio::sync::watch;
 
 use crate::{clock, locked};

@@ -5,9 +5,11 @@ use std::path::Path;
 use std::sync::mpsc::{Receiver, channel};
 use std::{fs, thread};
 
-use app::handle::{Answer, PanelError, Query, Row};
-use engine::ending::{Closing, EndReason, Ending};
-use engine::record::{Hold, State};
+use app::handle::{Answer, PanelError};
+use engine::history::{Query, Row};
+use engine::session::{HostAction, TimerEvent};
+use engine::ending::{Closing, EndReason, Ending, Standing};
+use engine::record::{Click, Hold, State};
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
@@ -42,7 +44,7 @@ impl Child {
     fn stalls(&self, session: &str) {
         let closing = Closing { text: "The first half of".into(), ..Closing::default() };
         let (session, route) = (session.into(), "relay/worker".into());
-        let ending = Ending { session, turn: 1, route, reason: EndReason::MaxTokens, closing, ..Ending::default() };
+        let ending = Ending { standing: Standing { session, turn: 1, route, ..Standing::default() }, reason: EndReason::MaxTokens, closing, ..Ending::default() };
         self.runtime.receive(ToChild::TurnEnd { ending: Box::new(ending) });
     }
 
@@ -61,8 +63,8 @@ impl Child {
         let mut resumes = 0;
         while endings > 0 {
             match self.next_line() {
-                FromChild::Settled { .. } => endings -= 1,
-                FromChild::Resume { .. } => resumes += 1,
+                FromChild::Act { action: HostAction::Settled { .. }, .. } => endings -= 1,
+                FromChild::Act { action: HostAction::Resume(_), .. } => resumes += 1,
                 _ => {}
             }
         }
@@ -75,7 +77,7 @@ impl Child {
 
     fn click(&self, row: &Row, click: Click) -> Answer<()> {
         let id = row.id;
-        self.on_worker(move |worker| worker.click(id, click).map(drop))
+        self.on_worker(move |worker| worker.click(id, click).map(drop).map_err(PanelError::from))
     }
 }
 
@@ -95,7 +97,7 @@ fn a_countdown_that_is_cancelled_or_paused_while_the_store_is_locked_sends_nothi
     type Stop = fn(&Child, &Row) -> Answer<()>;
     let stops: [(Stop, _); 2] = [
         (|child, row| child.click(row, Click::Cancel), Hold::Cancelled),
-        (|child, _| child.on_worker(|worker| worker.pause(None, true)), Hold::Paused),
+        (|child, _| child.on_worker(|worker| worker.pause(None, true).map_err(PanelError::from)), Hold::Paused),
     ];
     for (stop, hold) in stops {
         let dir = tempdir().unwrap();
@@ -106,7 +108,7 @@ fn a_countdown_that_is_cancelled_or_paused_while_the_store_is_locked_sends_nothi
         child.on_worker(|worker| worker.handle("s".into(), TimerEvent::Due(1)));
         assert_eq!(stop(&child, &rows(dir.path())[0]), Ok(()));
         drop(locked);
-        assert_eq!((child.resumes_until_settled(1), rows(dir.path())[0].record.state), (0, State::Held(hold)));
+        assert_eq!((child.resumes_until_settled(1), rows(dir.path())[0].record.state.clone()), (0, State::Held(hold)));
     }
 }
 
@@ -149,10 +151,10 @@ fn two_guards_both_move_to_the_new_store_when_theirs_is_deleted_or_cut_short() {
         one.stalls("new");
         one.resumes_until_settled(1);
         assert_eq!(other.click(&old_row, Click::Continue), Err(PanelError::NotFound));
-        one.on_worker(|worker| worker.pause(None, true)).unwrap();
+        one.on_worker(|worker| worker.pause(None, true).map_err(PanelError::from)).unwrap();
         other.stalls("later");
         assert_eq!(other.resumes_until_settled(1), 0);
-        let statuses: Vec<_> = rows(dir.path()).iter().map(|row| row.record.state).collect();
+        let statuses: Vec<_> = rows(dir.path()).iter().map(|row| row.record.state.clone()).collect();
         assert_eq!(statuses, [State::Held(Hold::Paused), State::Held(Hold::BudgetSpent)]);
         assert_eq!(store::set_aside_files(dir.path()).is_empty(), is_deleted);
     }

@@ -2,7 +2,7 @@
 
 use engine::incident::{Incident, Trouble};
 use engine::record::{Record, Sender, State, Verdict};
-use engine::secrets::mask_json;
+use engine::privacy::mask_json;
 use engine::text::Lang;
 use rusqlite::ToSql;
 use rusqlite::types::Assign;

@@ -1,13 +1,13 @@
 use std::fs;
 use std::path::Path;
 
-use app::handle::{Counter, Exchange, PAGE_ROWS, Query, RowId, Stats, Tally};
+use engine::history::{Counter, Exchange, PAGE_ROWS, Query, RowId, Stats, Tally};
 use engine::Millis;
 use engine::config::Mode;
 use engine::ending::SessionId;
 use engine::incident::Remedy;
 use engine::job::Outcome;
-use engine::record::{Basis, Cost, Course, Facts, Hold, Record, Record, Sender, Stage, State, Symptom, Verdict};
+use engine::record::{Cost, Hold, Record, Ruling, Sender, Source, State, Verdict};
 use engine::session::{Choice, Session};
 use tempfile::{TempDir, tempdir};
 
@@ -18,32 +18,19 @@ const AUTO: State = State::Resumed { by: Sender::Auto };
 const HELD: State = State::Held(Hold::SuggestMode);
 
 fn record(session: &str, at: Millis, verdict: Verdict, status: State) -> Record {
-    let view = Record {
+    let source = Source::Model { cost: Cost { millis: 5, input_tokens: 90, output_tokens: 10 } };
+    Record {
         session: session.into(),
         turn: 1,
+        job: 1,
         at,
         title: format!("Title of {session}"),
         route: "relay/fast".into(),
-        excerpt: String::new(),
-        symptom: Symptom::Unfinished,
-        verdict: Some(verdict),
-        basis: Some(Basis::Model),
-        reason: String::new(),
-        cost: Some(Cost { millis: 5, input_tokens: 90, output_tokens: 10 }),
-        status,
-        moved_on: false,
-        rounds_used: 0,
+        ruling: Some(Ruling { verdict, source, awaits_user: false }),
+        state: status,
         rounds_allowed: 2,
-        recovered: None,
-        open: false,
-        fallback: None,
-        error: None,
-        rule: None,
-        awaits_user: false,
-        incidents: Vec::new(),
-        facts: Facts::default(),
-    };
-    view.into_record(1)
+        ..Record::default()
+    }
 }
 
 fn edit(store: &mut Store, session: &str, edit: impl FnOnce(&mut Session)) {
@@ -205,7 +192,7 @@ fn a_row_with_an_unknown_name_is_kept_and_skipped() {
         session.records.push(Record { turn: 2, ..record("odd", 1, Verdict::Continue, HELD) })
     });
     assert_eq!(Store::set_aside_if_damaged(dir.path(), 1).unwrap(), None);
-    assert_eq!(inspect(dir.path()).unwrap(), Some(Inspection { version: 2, verdicts: 2, unreadable: 1 }));
+    assert_eq!(inspect(dir.path()).unwrap(), Some(Inspection { version: 3, verdicts: 2, unreadable: 1 }));
 }
 
 /// What users stored with a release must open, whole, in every later one.
@@ -218,7 +205,7 @@ fn the_store_of_release_0_1_0_opens_whole() {
     let reader = Reader::open(dir.path()).unwrap().unwrap();
 
     let rows = reader.page(&Query::default()).unwrap().rows;
-    let statuses: Vec<_> = rows.iter().rev().map(|row| (row.record.session.0.as_str(), row.record.state)).collect();
+    let statuses: Vec<_> = rows.iter().rev().map(|row| (row.record.session.0.as_str(), row.record.state.clone())).collect();
     let expected = [
         ("spent", AUTO),
         ("spent", State::Held(Hold::BudgetSpent)),
@@ -249,5 +236,31 @@ fn a_store_of_format_2_opens_whole() {
     let remedies: Vec<_> = attempts.map(|attempt| attempt.remedy.clone()).collect();
     assert_eq!(remedies, [Remedy::Cut, Remedy::Reroute { to: "relay/backup".into() }, Remedy::Resume]);
     assert_eq!(night.ledger.budget.fallback(), Some("relay/backup"));
-    assert_eq!((held.ledger.choice, held.records[0].status()), (Some(Choice::Mode(Mode::Suggest)), HELD));
+    assert_eq!((held.ledger.choice, held.records[0].state.clone()), (Some(Choice::Mode(Mode::Suggest)), HELD));
+}
+
+#[test]
+fn an_earlier_format_is_read_without_being_touched_and_as_its_migration_leaves_it() {
+    for (fixture, version) in [("release-0.1.0", 1), ("format-2", 2)] {
+        let (dir, fixtures) = (tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures"));
+        fs::copy(fixtures.join(fixture).join(FILE_NAME), dir.path().join(FILE_NAME)).unwrap();
+        let read = || {
+            let reader = Reader::open(dir.path()).unwrap().unwrap();
+            let jobs = reader.jobs(0, 100, &mut Default::default()).unwrap();
+            assert!(!jobs.is_empty() && jobs.iter().all(|job| !reader.records_of(job).unwrap().is_empty()));
+            (jobs, reader.page(&Query::default()).unwrap(), reader.stats().unwrap(), reader.marked().unwrap())
+        };
+        let (before, inspection) = (read(), inspect(dir.path()).unwrap().unwrap());
+        assert_eq!((inspection.version, inspection.unreadable), (version, 0));
+        drop(Store::open(dir.path(), LOCK_PATIENCE).unwrap());
+        assert_eq!((read(), inspect(dir.path()).unwrap().unwrap()), (before, Inspection { version: 3, ..inspection }));
+    }
+}
+
+#[test]
+fn a_secret_that_an_earlier_release_stored_stays_whole_and_is_masked_when_it_is_read() {
+    let url = format!("postgres://app:{}@db.invalid/shop", "hunter2".repeat(2));
+    let (_dir, mut store, reader) = holding([Record { excerpt: url.clone(), ..record("s", 0, Verdict::Continue, HELD) }]);
+    assert_eq!(reader.attention().unwrap()[0].record.excerpt, "postgres://app:[masked]@db.invalid/shop");
+    assert_eq!(store.begin(&"s".into(), None).unwrap().session.records[0].excerpt, url);
 }

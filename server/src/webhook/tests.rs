@@ -4,8 +4,10 @@ use std::time::{Duration, Instant};
 
 use axum::http::{StatusCode, Uri};
 use axum::response::IntoResponse;
-use engine::incident::{Attempt, Effect, Incident, Trouble};
-use engine::record::{Basis, Facts, Hold, State, Symptom, Verdict};
+use engine::config::Topic;
+use engine::job::Outcome;
+use engine::record::{Grounds, Hold, Record, State};
+use engine::text::Lang;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
@@ -23,39 +25,27 @@ fn held(hold: Hold, lang: Lang) -> Record {
         title: "Rewrite the history".into(),
         route: "relay/fast".into(),
         excerpt: "Force-pushing the branch:".into(),
-        symptom: Symptom::Announced,
-        verdict: Some(Verdict::Continue),
-        basis: Some(Basis::Model),
         reason: "It announced a push and made no call.".into(),
-        cost: None,
-        status: State::Held(hold),
-        moved_on: false,
-        rounds_used: 0,
+        state: State::Held(hold),
         rounds_allowed: 2,
-        recovered: None,
-        open: false,
-        fallback: None,
-        error: None,
-        rule: None,
-        awaits_user: false,
-        incidents: Vec::new(),
-        facts: Facts { lang, ..Facts::default() },
+        grounds: Grounds { lang, ..Grounds::default() },
+        ..Record::default()
     }
 }
 
-fn waiting(record: Record) -> Event {
-    told(News::Waiting, record)
+fn waiting(record: Record) -> Letter {
+    let gave_up = record.state.hold().is_some_and(|hold| hold.outcome() == Outcome::GaveUp);
+    told(if gave_up { Topic::GaveUp } else { Topic::Waiting }, record)
 }
 
-fn told(news: News, record: Record) -> Event {
-    Event::Job { news, record: Box::new(record), profile: "web".into(), cwd: "/srv/shop".into() }
+fn told(topic: Topic, record: Record) -> Letter {
+    Letter { notification: Notification::new(topic, &record, "/srv/shop"), profile: "web".into() }
 }
 
-fn saying(text: &str, lang: Lang) -> [Event; 2] {
+fn saying(text: &str, lang: Lang) -> [Letter; 2] {
     let (title, route, excerpt, reason) = (text.into(), text.into(), text.into(), text.into());
     let record = Record { title, route, excerpt, reason, ..held(Hold::OutageOver, lang) };
-    let job = Event::Job { news: News::Waiting, record: Box::new(record), profile: text.into(), cwd: text.into() };
-    [job, Event::JudgeFailing { detail: text.into(), lang, profile: text.into() }]
+    [Topic::GaveUp, Topic::JudgeFailing].map(|topic| Letter { notification: Notification::new(topic, &record, text), profile: text.into() })
 }
 
 #[test]
@@ -95,11 +85,9 @@ fn giving_up_is_told_apart_and_in_the_language_of_the_request() {
 
 #[test]
 fn a_fallback_names_both_routes_and_what_went_wrong() {
-    let attempts = vec![Attempt { at: 0, remedy: Remedy::Reroute { to: "other/slow".into() }, effect: Effect::Open }];
-    let incidents = vec![Incident { at: 0, route: "relay/fast".into(), trouble: Trouble::Repetition, attempts }];
-    let open =
-        Record { status: State::Running, open: true, excerpt: String::new(), ..held(Hold::Stuck, Lang::En) };
-    let body = Service::Generic.body(&[told(News::Fallback, Record { incidents, ..open })]);
+    let (fallback, reason) = (Some("other/slow".into()), "The model is repeating itself".into());
+    let open = Record { state: State::Running, fallback, reason, excerpt: String::new(), ..held(Hold::Stuck, Lang::En) };
+    let body = Service::Generic.body(&[told(Topic::Fallback, open)]);
     assert_eq!(
         json!([body["event"], body["route"], body["fallback"], body["kind"]]),
         json!(["fallback", "relay/fast", "other/slow", null])
@@ -110,7 +98,7 @@ fn a_fallback_names_both_routes_and_what_went_wrong() {
 
 #[test]
 fn each_bot_gets_a_plain_text_message_in_its_own_shape() {
-    let event = Event::JudgeFailing { detail: "a & b".into(), lang: Lang::En, profile: "web".into() };
+    let event = told(Topic::JudgeFailing, Record { reason: "a & b".into(), ..held(Hold::Denied, Lang::En) });
     let text = message::text(slice::from_ref(&event));
     assert!(text.ends_with("\nError: a & b"), "{text}");
     let escaped = text.replace("a & b", "a &amp; b");
@@ -230,7 +218,7 @@ fn outbox() -> (Outbox, mpsc::UnboundedReceiver<Result<(), WebhookError>>) {
     (Outbox::new(move |result| _ = report.send(result)), reports)
 }
 
-fn stall() -> Event {
+fn stall() -> Letter {
     waiting(held(Hold::Denied, Lang::En))
 }
 

@@ -1,7 +1,7 @@
 //! Endings of the size that a coding session gives.
 
 use e2e::Reply;
-use engine::ending::{Call, Closing, Ending, Entry, Request, Step, Turn};
+use engine::ending::{Call, Closing, Ending, Entry, Request, Standing, Step, Turn};
 
 pub const REPORT_EN: &str = "I traced the failure to `Lexer::next`, which stops one token early when the input has no \
     final newline.\n\n- **Cause**: the loop compares `pos < len - 1`.\n- **Effect**: the last token of every such file is \
@@ -20,7 +20,7 @@ pub fn ending(session: &str, turn: Turn, stalls: bool) -> Ending {
         Entry::Step(Step { turn, text: format!("Reading module {number}."), calls: vec![call] })
     };
     let last_words = if stalls { Reply::STALL } else { Reply::DONE };
-    Ending {
+    let standing = Standing {
         session: session.into(),
         turn,
         title: format!("Fix the parser ({session})"),
@@ -28,6 +28,10 @@ pub fn ending(session: &str, turn: Turn, stalls: bool) -> Ending {
         steps: 13,
         tool_calls: 12,
         requests: vec![Request { seq: turn.into(), text: "Fix the parser and get its tests passing.".into() }],
+        ..Standing::default()
+    };
+    Ending {
+        standing,
         history: (1..=12).map(step).collect(),
         closing: Closing { text: format!("{REPORT_EN}{last_words}"), ..Closing::default() },
         work: Some(Vec::new()),

@@ -65,6 +65,27 @@ fn a_faint_step_needs_a_sign_that_work_is_open() {
 }
 
 #[test]
+fn an_undecodable_character_changes_nothing_wherever_it_stands() {
+    for closing in [
+        "Which branch should I use?",
+        "Fixed. All 12 tests pass.",
+        "OK",
+        "Now let me run the tests:",
+        "Run this:\n\n```sh\nmake\n```",
+        "<think>Easy.</think>\nDone.",
+        "用哪个分支？",
+        "改好了。",
+        "好",
+    ] {
+        let expected = judge(&ending("fix it", 2, closing));
+        for at in (0..=closing.len()).filter(|&at| closing.is_char_boundary(at)) {
+            let marred = format!("{}\u{FFFD}{}", &closing[..at], &closing[at..]);
+            assert_eq!(judge(&ending("fix it", 2, &marred)), expected, "{marred}");
+        }
+    }
+}
+
+#[test]
 fn with_a_rule_switched_off_the_next_one_decides() {
     let ending = ending("fix it", 1, "Tell me the region and I'll create it.");
     assert_eq!(judge(&ending).rule, "question");

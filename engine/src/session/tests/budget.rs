@@ -68,7 +68,9 @@ fn a_second_outage_has_its_own_time_once_the_job_has_recovered_from_the_first() 
 fn a_resume_has_recovered_when_the_next_turn_makes_progress_or_finishes() {
     let recovered = |(tool, verdict): (&str, &str)| {
         let mut t = Timeline::new(json!({}));
-        t.stalls().host_sends().ends(|ending| ending.job.new_calls = [(tool.into(), 1)].into());
+        let mut step = new_step(1);
+        step.calls[0].tool = tool.into();
+        t.stalls().host_sends().ends(|ending| ending.job.steps = vec![step]);
         t.judge_says(json!({ "verdict": verdict })).session.records[0].recovered
     };
     let next_turns =

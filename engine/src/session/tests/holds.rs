@@ -63,9 +63,9 @@ fn an_irreversible_step_is_held_though_no_judge_flags_it_unless_that_is_switched
 #[test]
 fn an_automatic_resume_asks_the_host_to_compare_its_state() {
     let mut t = Timeline::new(json!({ "resumeStyle": "plain" }));
-    let Resume { text, expect_state, route, ahead, .. } = t.stalls().last_resume();
+    let Resume { text, expect_state, detour, ahead, .. } = t.stalls().last_resume();
     assert_eq!(
-        (&text[..], expect_state.as_deref(), route, ahead),
+        (&text[..], expect_state.as_deref(), detour, ahead),
         ("[Stall Guard] Continue", Some("state"), &None, &false)
     );
 }

@@ -5,6 +5,8 @@ use crate::incident::Trouble;
 use crate::job::Outcome as JobOutcome;
 use crate::provider_error::ProviderError;
 
+use crate::job::Detour;
+
 const BACKUP: &str = "relay/backup";
 const SILENCE: Trouble = Trouble::Silence { seconds: 180 };
 
@@ -17,14 +19,18 @@ fn error(code: &str, message: &str) -> Trouble {
     Trouble::Error { error: ProviderError::read(code, message, 0) }
 }
 
+fn detour(route: &str) -> Detour {
+    Detour { request_seq: 1, home: ROUTE.into(), route: route.into(), fallbacks: vec![BACKUP.into()] }
+}
+
 fn retry(route: Option<&str>, compact: bool) -> Then {
-    Then::Retry { route: route.map(str::to_owned), compact }
+    Then::Retry { detour: route.map(detour), compact }
 }
 
 impl Timeline {
     /// What the host is told to do about a call on `route` that has this trouble.
     fn meets(&mut self, route: &str, trouble: Trouble) -> Option<Then> {
-        let seen = self.ending(|ending| ending.route = route.into());
+        let seen = Box::new(self.ending(|ending| ending.route = route.into()).standing);
         self.actions.clear();
         self.event(HostEvent::Stepped(seen.clone())).event(HostEvent::Troubled(seen, 1, trouble)).last_order()
     }
@@ -35,7 +41,7 @@ impl Timeline {
     }
 
     fn stalls_after(&mut self, route: &str, new_calls: u32) -> &mut Self {
-        self.ends(|ending| (ending.route, ending.job.new_calls) = (route.into(), [("edit".into(), new_calls)].into()));
+        self.ends(|ending| (ending.route, ending.job.steps) = (route.into(), (1..=new_calls).map(new_step).collect()));
         self.judged_a_stall()
     }
 
@@ -45,7 +51,7 @@ impl Timeline {
 
     fn types(&mut self, typed: &str) -> Result<String, String> {
         self.actions.clear();
-        self.event(UserEvent::Command(self.ending(|_| ()), typed.into()));
+        self.event(UserEvent::Command(Box::new(self.ending(|_| ()).standing), typed.into()));
         let Action::Reply(reply) = self.actions[0].clone() else { panic!("{:?}", self.actions) };
         reply
     }
@@ -62,10 +68,10 @@ fn progress_gives_rounds_back_until_progress_rounds_are_spent() {
 #[test]
 fn stalls_without_progress_spend_each_routes_rounds_and_continue_starts_afresh() {
     let mut t = night(json!({ "autoRounds": 1, "fallbackRoutes": [BACKUP] }));
-    assert_eq!(t.stalls_after(ROUTE, 0).host_sends().last_resume().route, None);
-    assert_eq!(t.stalls_after(ROUTE, 0).host_sends().last_resume().route.as_deref(), Some(BACKUP));
+    assert_eq!(t.stalls_after(ROUTE, 0).host_sends().last_resume().detour, None);
+    assert_eq!(t.stalls_after(ROUTE, 0).host_sends().last_resume().detour, Some(detour(BACKUP)));
     t.stalls_after(BACKUP, 0).expect(Status::Held(Hold::BudgetSpent), 2);
-    assert_eq!(t.event(UserEvent::Clicked(3, Click::Continue)).host_sends().last_resume().route.as_deref(), Some(ROUTE));
+    assert_eq!(t.event(UserEvent::Clicked(3, Click::Continue)).host_sends().last_resume().detour, Some(detour(ROUTE)));
     t.stalls_after(ROUTE, 0).host_sends();
 }
 

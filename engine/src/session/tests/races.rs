@@ -163,8 +163,7 @@ fn of_what_a_dead_host_left_only_a_crash_is_resumed_and_only_if_chosen() {
             Inquiry { turn: 1, host_died: true, host_quit: false },
             Some(t.ending(|ending| ending.reason = reason)),
         ))
-        .latest()
-        .status
+        .status()
     };
     assert_eq!(found(Value::Null, EndReason::Interrupted), Status::Held(Hold::KindNotChosen));
     assert_eq!(found(json!(["crash"]), EndReason::Interrupted), SENDING);

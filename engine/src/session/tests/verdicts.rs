@@ -1,5 +1,5 @@
 use super::*;
-use crate::record::{Basis, Verdict};
+use crate::record::{Source, Verdict};
 
 const DONE: &str = "Done. The parser now handles nested quotes, and all 42 tests pass.";
 
@@ -59,14 +59,15 @@ fn after_a_failed_judge_the_built_in_one_only_suggests() {
 fn the_built_in_judge_resumes_with_no_model_call() {
     let mut t = Timeline::new(json!({ "judge": { "provider": "builtin" } }));
     t.ends(|_| ()).host_sends();
-    assert_eq!((t.latest().basis, t.judge_calls()), (Some(Basis::Builtin), 0));
+    assert!(matches!(t.latest().ruling.as_ref().unwrap().source, Source::Builtin { .. }) && t.judge_calls() == 0);
 }
 
 #[test]
 fn a_suspicious_scope_asks_the_model_only_where_the_ending_is_not_plainly_finished() {
     let mut t = Timeline::new(json!({ "judgeScope": "suspicious" }));
     t.ends_saying(DONE).expect(Status::Closed, 0);
-    assert_eq!((t.latest().verdict(), t.latest().basis), (Some(Verdict::Finished), Some(Basis::Screened)));
+    assert_eq!(t.latest().verdict(), Some(Verdict::Finished));
+    assert!(matches!(t.latest().ruling.as_ref().unwrap().source, Source::Screened { .. }));
     assert_eq!(t.user_types().ends(|_| ()).judge_calls(), 1);
 }
 
