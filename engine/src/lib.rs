@@ -22,6 +22,7 @@ pub mod repetition;
 pub mod resume_text;
 pub mod sample;
 pub mod score;
+pub mod secrets;
 pub mod session;
 pub mod text;
 pub mod watch;
