@@ -94,4 +94,3 @@ pub struct Troubles {
 }
 
 pub const CHART_DAYS: usize = 14;
-

@@ -48,4 +48,3 @@ pub enum Notice {
         path: String,
     },
 }
-

@@ -63,7 +63,9 @@ impl Notification {
             Topic::Waiting => ("会话中断，等你继续", "A stalled session waits for you"),
             Topic::GaveUp => ("已停止自动续跑，会话等你处理", "Gave up resuming a session"),
             Topic::JudgeFailing => ("判定模型出错了", "The judge is failing"),
-            Topic::NeedsYou => ("任务需要你：模型在提问，或者遇到了阻碍", "A job needs you: the agent asks or is blocked"),
+            Topic::NeedsYou => {
+                ("任务需要你：模型在提问，或者遇到了阻碍", "A job needs you: the agent asks or is blocked")
+            }
             Topic::Finished => ("任务在守卫的帮助下完成了", "A job is finished, with the guard's help"),
             Topic::Fallback => ("任务改用了另一个模型", "A job has switched to another model"),
         };

@@ -122,7 +122,11 @@ mod tests {
     use super::*;
 
     fn text(style: ResumeStyle, custom: &str, confirm_rewrite: bool, lang: Lang) -> String {
-        resume_text(Wording { style, custom, confirm_rewrite }, Symptom::Announced, &Grounds { lang, ..Grounds::default() })
+        resume_text(
+            Wording { style, custom, confirm_rewrite },
+            Symptom::Announced,
+            &Grounds { lang, ..Grounds::default() },
+        )
     }
 
     #[test]

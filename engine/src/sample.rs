@@ -106,7 +106,13 @@ impl Sample {
         let tool_calls = u32::try_from(self.steps.len()).unwrap_or(u32::MAX);
         let requests = vec![Request { seq: 0, text: self.request.clone() }];
         Ending {
-            standing: Standing { turn: 1, steps: tool_calls.saturating_add(1), tool_calls, requests, ..Standing::default() },
+            standing: Standing {
+                turn: 1,
+                steps: tool_calls.saturating_add(1),
+                tool_calls,
+                requests,
+                ..Standing::default()
+            },
             reason: self.ended.clone(),
             history: steps
                 .into_iter()

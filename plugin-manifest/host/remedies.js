@@ -10,8 +10,9 @@ import { WatchedStream } from './stream.js';
 /** @import { Detours } from './detours.js' */
 /** @import { Agent, Context, Message, Session } from './dsh.js' */
 /** @import { Hooks } from './hooks.js' */
-/** @import { Batch, Order, TurnWatch } from './messages.js' */
+/** @import { Order, TurnWatch } from './messages.js' */
 /** @import { Sessions } from './sessions.js' */
+/** @import { Batch } from './stream.js' */
 
 /** A child that takes longer over an error lets it end the turn, and sees to it afterwards. */
 const ANSWER_PATIENCE_MS = 5000;

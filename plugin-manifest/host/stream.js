@@ -1,7 +1,7 @@
 // One call to the model, passed on to DSH chunk by chunk. The child hears of it in batches, and may have it cut.
 import { guarded } from './report.js';
 
-/** @import { Batch } from './messages.js' */
+/** @typedef {{text: string, reasoning: string, silentSeconds: number}} Batch */
 
 const TICK_MS = 250;
 const BATCH_LENGTH = 1024;

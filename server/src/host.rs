@@ -106,6 +106,10 @@ impl From<CallFailure> for CallError {
             class => class == Class::Transient,
         };
         error.code = status.map_or(code, |status| format!("HTTP {status}"));
-        Self { failure: JudgeFailure::Call(error), is_transient, retry_after: retry_after_ms.map(Duration::from_millis) }
+        Self {
+            failure: JudgeFailure::Call(error),
+            is_transient,
+            retry_after: retry_after_ms.map(Duration::from_millis),
+        }
     }
 }

@@ -276,7 +276,8 @@ mod tests {
         ts_rs::TypeVisitor::visit::<ToChild>(&mut types);
         ts_rs::TypeVisitor::visit::<FromChild>(&mut types);
         let comment = regex::Regex::new(r"(?s)\s*/\*\*.*?\*/\s*").unwrap();
-        let lines: String = types.0.values().map(|text| format!("export {}\n", comment.replace_all(text, " "))).collect();
+        let lines: String =
+            types.0.values().map(|text| format!("export {}\n", comment.replace_all(text, " "))).collect();
         let expected = format!("// Written from server/src/protocol.rs, which explains each message.\n{lines}");
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../plugin-manifest/host/messages.d.ts");
         if std::env::var_os("UPDATE_TYPES").is_some() {

@@ -76,7 +76,8 @@ impl Guard {
     /// One page of the list, with the rows that are pinned to it.
     pub async fn page(&self, Query { search, route, verdict, counter, before }: &Query) -> Page {
         let (route, pages) = (route.as_deref().unwrap_or_default(), before.as_slice());
-        let filter = json!({ "search": search, "route": route, "verdict": verdict, "counter": counter, "pages": pages });
+        let filter =
+            json!({ "search": search, "route": route, "verdict": verdict, "counter": counter, "pages": pages });
         self.read("listing", json!({ "filter": filter, "acted": [], "shown": [] })).await
     }
 

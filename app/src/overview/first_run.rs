@@ -16,7 +16,9 @@ use crate::words::tr;
 pub fn FirstRun() -> AnyView {
     let panel = Panel::get();
     let state = panel.overview_part(|overview| {
-        let is_step = |notice: &&Notice| matches!(notice, Notice::WatchesNothing | Notice::JudgeMissing { .. } | Notice::BuiltinStandsIn { .. });
+        let is_step = |notice: &&Notice| {
+            matches!(notice, Notice::WatchesNothing | Notice::JudgeMissing { .. } | Notice::BuiltinStandsIn { .. })
+        };
         (
             overview.notices.iter().filter(is_step).cloned().collect::<Vec<_>>(),
             overview.enabled && !overview.auto_continue,

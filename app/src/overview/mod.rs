@@ -69,7 +69,9 @@ fn word(notice: &Notice) -> Option<(bool, String)> {
         Notice::SettingsUnreadable { path, detail } => {
             (true, tr!(notice.settings_unreadable, path, detail = wording::fault(detail)))
         }
-        Notice::JudgeFailing(failure) => (true, tr!(notice.judge_failing, detail = failure.words(crate::words::lang()))),
+        Notice::JudgeFailing(failure) => {
+            (true, tr!(notice.judge_failing, detail = failure.words(crate::words::lang())))
+        }
         Notice::WebhookFailing { detail } => (false, tr!(notice.webhook_failing, detail = wording::fault(detail))),
         Notice::StoreFailing { detail } => (true, tr!(notice.store_failing, detail = wording::fault(detail))),
         Notice::StoreSetAside { path } => (false, tr!(notice.store_set_aside, path)),

@@ -1,7 +1,7 @@
 //! The exact text that a resume would send, by the engine's own wording.
 
 use engine::config::{Field, ResumeStyle};
-use engine::record::{Facts, Symptom};
+use engine::record::{Grounds, Symptom};
 use engine::resume_text::{Wording, resume_text};
 use engine::text::Lang;
 use leptos::prelude::*;
@@ -39,8 +39,8 @@ pub fn ResumePreview(draft: Draft) -> AnyView {
         let style = if draft.text(Field::ResumeStyle) == "plain" { ResumeStyle::Plain } else { ResumeStyle::Guided };
         let custom = draft.text(Field::ResumeText);
         let wording = Wording { style, custom: &custom, confirm_rewrite: draft.value(Field::ConfirmRewrite) == true };
-        let facts = Facts { lang: LANGS[language.get()], ..Facts::default() };
-        view! { <Verbatim label=tr!(preview.title) text=resume_text(wording, SYMPTOMS[symptom.get()], &facts) /> }
+        let grounds = Grounds { lang: LANGS[language.get()], ..Grounds::default() };
+        view! { <Verbatim label=tr!(preview.title) text=resume_text(wording, SYMPTOMS[symptom.get()], &grounds) /> }
     };
     view! {
         <div class="field resume-preview">

@@ -43,17 +43,17 @@ pub fn Review(row: Memo<Row>, children: Children) -> AnyView {
     };
     let buttons = move || {
         let row = row.read();
-        let details = (is_open.get() || row.has_exchange || row.record.rule.is_some()).then(|| {
+        let details = (is_open.get() || row.has_exchange || row.record.rule().is_some()).then(|| {
             view! { <Button look=Look::Quiet label=tr!(review.exchange) expanded=is_open.get() on_click=toggle /> }
         });
-        let marks = marks(row.record.verdict).into_iter().map(|(text, label)| {
+        let marks = marks(row.record.verdict()).into_iter().map(|(text, label)| {
             let pressed = row.mark == Some(label);
             view! { <Button look=Look::Quiet label=text pressed on_click=move || marking.run((!pressed).then_some(label)) /> }
         });
         (details, marks.collect_view())
     };
     let details = move || {
-        let rule = row.read().record.rule.clone();
+        let rule = row.read().record.rule();
         is_open.get().then(|| view! { <Details rule exchange=exchange.value() /> })
     };
     view! {

@@ -36,7 +36,9 @@ pub fn standing(record: &Record) -> Option<Standing> {
         State::Running | State::Closing(_) if is_being_remedied(record) => (Tone::Info, tr!(status.running), ""),
         State::Running | State::Closing(_) => return None,
         State::Deferred => (Tone::Idle, tr!(status.deferred), tr!(status.deferred_detail)),
-        State::Retrying { .. } | State::Scheduled(Plan { by: Sender::Outage, .. }) => (Tone::Info, tr!(status.outage), ""),
+        State::Retrying { .. } | State::Scheduled(Plan { by: Sender::Outage, .. }) => {
+            (Tone::Info, tr!(status.outage), "")
+        }
         State::Scheduled(_) => (Tone::Info, tr!(status.scheduled), ""),
         State::Sending { .. } => (Tone::Info, tr!(status.sending), ""),
         State::Resumed { by } => (Tone::Info, sender(by), recovery(record.recovered)),

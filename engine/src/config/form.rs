@@ -34,4 +34,3 @@ impl Settings {
         set.cloned().unwrap_or_else(|| field.default_in(Mode::deserialize(mode).unwrap_or_default()))
     }
 }
-

@@ -271,9 +271,8 @@ fn overnight_has_two_defaults_of_its_own_and_a_value_that_the_user_set_wins() {
 fn a_draft_that_only_switches_to_overnight_gets_its_defaults() {
     let row = Layer::default();
     let minutes = |edits: &Edits| Resolved::new(&row, edits).config.unwrap().outage_minutes;
-    let mut whole = resolve(json!({})).values;
-    whole.insert(Field::Mode, json!("overnight"));
-    assert_eq!(minutes(&Edits::default().with_draft(&row, &whole)), 120);
+    let draft = Values::from([(Field::Mode, json!("overnight"))]);
+    assert_eq!(minutes(&Edits::default().with_draft(&row, &draft)), 120);
 
     let chosen = edits(json!({}), json!({"mode": "overnight", "outageMinutes": 0}));
     let in_mode = |edits: Edits, mode| edits.with_draft(&row, &Values::from([(Field::Mode, json!(mode))]));

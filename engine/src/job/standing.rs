@@ -3,7 +3,7 @@
 use super::{Job, Outcome};
 use crate::Millis;
 use crate::provider_error::{Cause, Class};
-use crate::record::{Grounds, Family, Hold, Record, State, Symptom, Verdict};
+use crate::record::{Family, Grounds, Hold, Record, State, Symptom, Verdict};
 use crate::text::Lang;
 
 impl Job {

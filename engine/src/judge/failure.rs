@@ -8,7 +8,9 @@ use crate::text::Lang;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum JudgeFailure {
-    TimedOut { millis: u32 },
+    TimedOut {
+        millis: u32,
+    },
     CutShort,
     Unreadable,
     Call(ProviderError),
@@ -35,7 +37,8 @@ impl JudgeFailure {
             Self::Unreadable => lang.pick("回复里没有可以识别的判定", "the reply holds no readable verdict").into(),
             Self::Other(detail) => detail.clone(),
             Self::Call(ProviderError { cause, message, code, .. }) => {
-                let said = if message.is_empty() { String::new() } else { format!("{}{message}", lang.pick("：", ": ")) };
+                let said =
+                    if message.is_empty() { String::new() } else { format!("{}{message}", lang.pick("：", ": ")) };
                 let code = if code.is_empty() { String::new() } else { format!(" ({code})") };
                 format!("{}{said}{code}", cause.words(lang))
             }

@@ -87,6 +87,14 @@ impl Record {
         if let Source::Model { cost } = self.ruling.as_ref()?.source { Some(cost) } else { None }
     }
 
+    /// The name of the built-in judge's rule that decided.
+    pub fn rule(&self) -> Option<String> {
+        match &self.ruling.as_ref()?.source {
+            Source::Builtin { rule } | Source::Screened { rule } => rule.clone(),
+            Source::Rule | Source::Model { .. } => None,
+        }
+    }
+
     pub fn awaits_user(&self) -> bool {
         self.ruling.as_ref().is_some_and(|ruling| ruling.awaits_user)
     }

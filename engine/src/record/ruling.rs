@@ -27,10 +27,16 @@ pub enum Verdict {
 pub enum Source {
     /// The symptom says which.
     Rule,
-    Builtin { rule: Option<String> },
+    Builtin {
+        rule: Option<String>,
+    },
     /// `judgeScope: suspicious` skipped the model.
-    Screened { rule: Option<String> },
-    Model { cost: Cost },
+    Screened {
+        rule: Option<String>,
+    },
+    Model {
+        cost: Cost,
+    },
 }
 
 /// What one verdict of a model judge took, a retry included.

@@ -15,9 +15,16 @@ pub enum State {
     #[default]
     Running,
     /// The open turn hangs or loops, and the guard may not remedy that by itself.
-    Stuck { call: CallId, trouble: Trouble, hold: Hold },
+    Stuck {
+        call: CallId,
+        trouble: Trouble,
+        hold: Hold,
+    },
     /// The open turn's call has failed, and is made again when the plan is due.
-    Retrying { call: CallId, plan: Plan },
+    Retrying {
+        call: CallId,
+        plan: Plan,
+    },
     /// The guard lets the open turn end, and will hold its ending for this reason.
     Closing(Hold),
     LeftAlone(Veto),
@@ -29,8 +36,13 @@ pub enum State {
     /// A resume is due: after `graceMs`, or after a back-off.
     Scheduled(Plan),
     /// Recorded and handed to the host. Should that refuse the user's Continue, the turn returns to `before`.
-    Sending { plan: Plan, before: Option<Box<State>> },
-    Resumed { by: Sender },
+    Sending {
+        plan: Plan,
+        before: Option<Box<State>>,
+    },
+    Resumed {
+        by: Sender,
+    },
     /// A stall that the guard will not resume by itself.
     Held(Hold),
     Dismissed,

@@ -15,10 +15,18 @@ use crate::notification::Notification;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     Host(HostAction),
-    AskJudge { turn: Turn, prompt: Prompt, judge: JudgeModel, timeout_ms: u32 },
+    AskJudge {
+        turn: Turn,
+        prompt: Prompt,
+        judge: JudgeModel,
+        timeout_ms: u32,
+    },
     /// How the judge has done. A failure comes with what to tell the user, should it be news.
     JudgeResult(Option<(JudgeFailure, Box<Notification>)>),
-    Wake { turn: Turn, at: Millis },
+    Wake {
+        turn: Turn,
+        at: Millis,
+    },
     Notify(Box<Notification>),
     /// Answers `/guard`.
     Reply(Result<String, String>),
@@ -32,12 +40,18 @@ pub enum HostAction {
     Watch(TurnWatch),
     Order(Order),
     /// Not answered while the session is running, or cannot be read.
-    Inspect { inquiry: Inquiry },
+    Inspect {
+        inquiry: Inquiry,
+    },
     /// A line for the terminal of a headless run.
-    Say { text: String },
+    Say {
+        text: String,
+    },
     Exit(Exit),
     /// Nothing is pending for this turn: its judge call and timer can go, and the host need not wait.
-    Settled { turn: Turn },
+    Settled {
+        turn: Turn,
+    },
 }
 
 impl From<HostAction> for Action {

@@ -66,7 +66,9 @@ impl LatestTurn<'_> {
         if let Some(Incident { route, trouble, .. }) = self.record.incidents.last() {
             let next: Vec<_> = remedies.iter().map(|remedy| remedy.words(now, lang)).collect();
             let (colon, comma) = lang.pick(("：", "，"), (": ", ", "));
-            self.tell_host(HostAction::Say { text: format!("{route}{colon}{} → {}", trouble.words(lang), next.join(comma)) });
+            self.tell_host(HostAction::Say {
+                text: format!("{route}{colon}{} → {}", trouble.words(lang), next.join(comma)),
+            });
         }
     }
 

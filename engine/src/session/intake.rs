@@ -34,7 +34,10 @@ impl Session {
     pub(super) fn assess(&mut self, ending: &Ending, hold: Option<Hold>, context: Context, actions: &mut Vec<Action>) {
         self.close_earlier(ending);
         let has_record = self.record(ending.turn).is_some();
-        let config = self.follow_job(ending, context, actions).map(|(config, _)| config).filter(|config| has_record || is_long_enough(ending, config));
+        let config = self
+            .follow_job(ending, context, actions)
+            .map(|(config, _)| config)
+            .filter(|config| has_record || is_long_enough(ending, config));
         let Some(config) = config else { return self.pass_over(ending, context, actions) };
 
         let earlier = self.records.pop_if(|record| record.turn == ending.turn);
@@ -64,7 +67,9 @@ impl Session {
         }
         self.ledger.last_recorded = Some(ending.turn);
         self.records.push(record);
-        self.on_turn(ending.turn, context, actions, |latest| latest.follow(ending, config, assessment.conclusion, tries));
+        self.on_turn(ending.turn, context, actions, |latest| {
+            latest.follow(ending, config, assessment.conclusion, tries)
+        });
     }
 
     fn close_earlier(&mut self, ending: &Ending) {

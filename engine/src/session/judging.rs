@@ -91,7 +91,8 @@ impl LatestTurn<'_> {
                 self.note_trouble(&Trouble::JudgeFailure);
                 self.note_remedies(&[Remedy::Wait { until: at }]);
                 let failures = tries.failures + 1;
-                self.record.state = State::Judging(JudgeTries { failures, failing_since: Some(since), again_at: Some(at) });
+                self.record.state =
+                    State::Judging(JudgeTries { failures, failing_since: Some(since), again_at: Some(at) });
                 self.wake_at(at);
             }
             standby => {

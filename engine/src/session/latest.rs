@@ -18,7 +18,11 @@ pub(super) struct LatestTurn<'a> {
 }
 
 impl Session {
-    pub(super) fn latest<'a>(&'a mut self, context: Context<'a>, actions: &'a mut Vec<Action>) -> Option<LatestTurn<'a>> {
+    pub(super) fn latest<'a>(
+        &'a mut self,
+        context: Context<'a>,
+        actions: &'a mut Vec<Action>,
+    ) -> Option<LatestTurn<'a>> {
         let record = self.records.last_mut()?;
         let job = self.jobs.last_mut().filter(|job| job.request_seq == record.job);
         Some(LatestTurn { record, ledger: &mut self.ledger, job, context, actions })

@@ -90,6 +90,10 @@ impl LatestTurn<'_> {
     fn send_again(&mut self, by: Sender) {
         self.withdraw_attempts();
         self.ledger.budget.follow(&self.record.route);
-        if by == Sender::User || !self.context.can().recover { self.hold(Hold::Unconfirmed) } else { self.resume_or_hold() }
+        if by == Sender::User || !self.context.can().recover {
+            self.hold(Hold::Unconfirmed)
+        } else {
+            self.resume_or_hold()
+        }
     }
 }

@@ -72,7 +72,11 @@ fn set_up_notices(config: &Config, catalog: &[String], seen: &[String]) -> Vec<N
         && !catalog.contains(&judge.route())
     {
         let route = judge.route();
-        notices.push(if config.has_default_judge() { Notice::BuiltinStandsIn { route } } else { Notice::JudgeMissing { route } });
+        notices.push(if config.has_default_judge() {
+            Notice::BuiltinStandsIn { route }
+        } else {
+            Notice::JudgeMissing { route }
+        });
     }
     notices
 }

@@ -10,8 +10,8 @@ use engine::notification::{JudgeHealth, Notification};
 use engine::privacy::masked;
 use tokio::sync::watch;
 
-use crate::{clock, locked};
 use crate::webhook::{Letter, Outbox, Target, WebhookError};
+use crate::{clock, locked};
 
 /// A browser fetches these after each change, so only a burst needs more than one.
 const RECENT_KEPT: usize = 50;

@@ -89,7 +89,9 @@ impl Worker {
             (Err(error @ StoreError::Unavailable(_)), _) => return Err(error),
             (Err(_), Work::Event { session, event, .. }) => {
                 if let Some(turn) = event.turn() {
-                    self.runtime.host.send(FromChild::Act { session: session.clone(), action: HostAction::Settled { turn } });
+                    self.runtime
+                        .host
+                        .send(FromChild::Act { session: session.clone(), action: HostAction::Settled { turn } });
                 }
             }
             _ => {}

@@ -39,7 +39,8 @@ impl Worker {
         if !self.owner.is(&owner) && Owner::is_alive(&owner) {
             return Err(ClickError::OtherProcess);
         }
-        let actions = self.apply(&session, &UserEvent::Clicked(turn, click).into(), None)?.map_err(ClickError::Refused)?;
+        let actions =
+            self.apply(&session, &UserEvent::Clicked(turn, click).into(), None)?.map_err(ClickError::Refused)?;
         Ok(actions.iter().any(|action| matches!(action, Action::Host(HostAction::Resume(_)))).then(|| {
             let (sender, result) = oneshot::channel();
             self.clicks.insert((session, turn), sender);

@@ -40,7 +40,9 @@ impl Effects {
             self.has_said_nothing_is_watched = true;
             let text = "还没有监视任何模型，请用 `dsh-stall-guard install` 的 --watch 选项指定。 \
                         No model is watched; name some with the option --watch of `dsh-stall-guard install`.";
-            self.runtime.host.send(FromChild::Act { session: session.clone(), action: HostAction::Say { text: text.into() } });
+            self.runtime
+                .host
+                .send(FromChild::Act { session: session.clone(), action: HostAction::Say { text: text.into() } });
         }
     }
 

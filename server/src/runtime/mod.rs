@@ -32,11 +32,11 @@ pub use self::clicks::ClickError;
 pub use self::owner::Owner;
 use self::streams::Streams;
 pub use self::worker::Worker;
-use crate::{clock, hooks};
 use crate::host::Host;
 use crate::judge::{self, Asked};
 use crate::protocol::{FromChild, Init, ToChild};
 use crate::settings::Settings;
+use crate::{clock, hooks};
 
 const JUDGE_CALLS_IN_FLIGHT: usize = 16;
 /// Past this many waiting jobs the host's pipe is not read, which bounds the memory of a burst.

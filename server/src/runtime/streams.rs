@@ -31,7 +31,8 @@ impl Streams {
                 && stream.standing.request_seq() == standing.request_seq()
         };
         let earlier = streams.remove(&standing.session);
-        let news = (!earlier.as_ref().is_some_and(is_before) || !standing.job.steps.is_empty()).then(|| standing.clone());
+        let news =
+            (!earlier.as_ref().is_some_and(is_before) || !standing.job.steps.is_empty()).then(|| standing.clone());
         let silence_limit = earlier.map_or(0, |stream| stream.silence_limit);
         streams.insert(standing.session.clone(), Stream { lookout: Lookout::default(), call, standing, silence_limit });
         news.map(HostEvent::Stepped)

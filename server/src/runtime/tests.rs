@@ -6,10 +6,10 @@ use std::sync::mpsc::{Receiver, channel};
 use std::{fs, thread};
 
 use app::handle::{Answer, PanelError};
-use engine::history::{Query, Row};
-use engine::session::{HostAction, TimerEvent};
 use engine::ending::{Closing, EndReason, Ending, Standing};
+use engine::history::{Query, Row};
 use engine::record::{Click, Hold, State};
+use engine::session::{HostAction, TimerEvent};
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
@@ -44,7 +44,12 @@ impl Child {
     fn stalls(&self, session: &str) {
         let closing = Closing { text: "The first half of".into(), ..Closing::default() };
         let (session, route) = (session.into(), "relay/worker".into());
-        let ending = Ending { standing: Standing { session, turn: 1, route, ..Standing::default() }, reason: EndReason::MaxTokens, closing, ..Ending::default() };
+        let ending = Ending {
+            standing: Standing { session, turn: 1, route, ..Standing::default() },
+            reason: EndReason::MaxTokens,
+            closing,
+            ..Ending::default()
+        };
         self.runtime.receive(ToChild::TurnEnd { ending: Box::new(ending) });
     }
 

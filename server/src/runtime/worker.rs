@@ -56,7 +56,8 @@ impl Worker {
 
     pub(super) fn handle(&mut self, session: SessionId, event: impl Into<Event>) {
         let event = event.into();
-        let answer = if let Event::Host(HostEvent::Answered(turn, result)) = event { Some((turn, result)) } else { None };
+        let answer =
+            if let Event::Host(HostEvent::Answered(turn, result)) = event { Some((turn, result)) } else { None };
         let click = answer.and_then(|(turn, result)| Some((self.clicks.remove(&(session.clone(), turn))?, result)));
         self.take(Work::Event { session, event, exchange: None });
         // The row is stored first, so that whoever clicked reads it as resumed.
@@ -110,7 +111,9 @@ fn keep_extras(change: &store::Change, event: &Event, exchange: Option<&Exchange
         (Event::Host(HostEvent::TurnEnded(ending)), _) => change.turn_ended(ending.turn),
         (Event::Timer(TimerEvent::Restarted(inquiry)), _) => change.take_over(inquiry.turn, owner),
         (Event::Host(HostEvent::Found(inquiry, _)), _) => change.turn_ended(inquiry.turn),
-        (Event::Host(HostEvent::Judged(turn, _)), Some(exchange)) if change.touches(*turn) => change.keep_exchange(*turn, exchange),
+        (Event::Host(HostEvent::Judged(turn, _)), Some(exchange)) if change.touches(*turn) => {
+            change.keep_exchange(*turn, exchange)
+        }
         _ => Ok(()),
     }
 }

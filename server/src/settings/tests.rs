@@ -11,7 +11,7 @@ fn open(dir: &TempDir, row: Value) -> Settings {
     Settings::new(dir.path().into(), &row)
 }
 
-fn save(settings: &Settings, draft: Value) -> Answer<handle::Settings> {
+fn save(settings: &Settings, draft: Value) -> Result<config::Settings, SaveError> {
     settings.save(Layer::read(&draft).values, &settings.view().revision)
 }
 
@@ -57,9 +57,9 @@ fn a_refused_save_changes_nothing() {
     let stale = settings.view().revision;
     let saved = save(&settings, json!({ "autoRounds": 5 })).unwrap();
 
-    assert_eq!(settings.save(Values::new(), &stale), Err(PanelError::Stale));
+    assert_eq!(settings.save(Values::new(), &stale), Err(SaveError::Stale));
     let refused = save(&settings, json!({ "autoRounds": 6, "watchMode": "regex", "watchRegex": "magpie" }));
-    let Err(PanelError::Invalid(problems)) = refused else { panic!("{refused:?}") };
+    let Err(SaveError::Invalid(problems)) = refused else { panic!("{refused:?}") };
     assert!(matches!(problems[0].cause, Cause::JudgeIsWatched { .. }));
     assert_eq!(settings.view(), saved);
 }
@@ -96,7 +96,7 @@ fn an_unreadable_file_is_reported_with_its_cause_and_never_overwritten() {
         assert!(
             matches!(&settings.current().notices[0], Notice::SettingsUnreadable { detail, .. } if detail.contains(cause))
         );
-        assert!(matches!(save(&settings, json!({ "autoRounds": 1 })), Err(PanelError::SettingsFile(_))));
+        assert!(matches!(save(&settings, json!({ "autoRounds": 1 })), Err(SaveError::File(_))));
         assert_eq!(fs::read(dir.path().join(FILE_NAME)).unwrap(), text);
 
         fs::remove_file(dir.path().join(FILE_NAME)).unwrap();

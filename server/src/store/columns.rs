@@ -1,8 +1,8 @@
 //! How the engine's types are spelt in columns.
 
 use engine::incident::{Incident, Trouble};
-use engine::record::{Record, Sender, State, Verdict};
 use engine::privacy::mask_json;
+use engine::record::{Record, Sender, State, Verdict};
 use engine::text::Lang;
 use rusqlite::ToSql;
 use rusqlite::types::Assign;

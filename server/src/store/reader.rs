@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use engine::history::{CHART_DAYS, Counter, Exchange, PAGE_ROWS, Page, Query, Row, RowId, Stats, Tally, Troubles};
 use engine::Millis;
+use engine::history::{CHART_DAYS, Counter, Exchange, PAGE_ROWS, Page, Query, Row, RowId, Stats, Tally, Troubles};
 use engine::sample::{Label, Sample};
 use engine::secrets::mask;
 use rusqlite::types::Value;
@@ -135,10 +135,7 @@ impl Reader {
 
     fn read_row(&self, row: &rusqlite::Row) -> rusqlite::Result<(RowId, Option<Row>)> {
         let (id, mark, session_paused, has_exchange) = (RowId(row.get(0)?), readable(row, 2), row.get(3)?, row.get(4)?);
-        Ok((
-            id,
-            masked(row, 1).map(|record| Row { id, record, session_paused, has_exchange, mark }),
-        ))
+        Ok((id, masked(row, 1).map(|record| Row { id, record, session_paused, has_exchange, mark })))
     }
 
     pub(super) fn list<T>(

@@ -1,10 +1,10 @@
 use std::fs;
 use std::path::Path;
 
-use engine::history::{Counter, Exchange, PAGE_ROWS, Query, RowId, Stats, Tally};
 use engine::Millis;
 use engine::config::Mode;
 use engine::ending::SessionId;
+use engine::history::{Counter, Exchange, PAGE_ROWS, Query, RowId, Stats, Tally};
 use engine::incident::Remedy;
 use engine::job::Outcome;
 use engine::record::{Cost, Hold, Record, Ruling, Sender, Source, State, Verdict};
@@ -64,10 +64,14 @@ fn each_counter_lists_what_it_counts_through_updates_and_pruning() {
         record("resumed", DAY, Verdict::Continue, AUTO),
         record("done", DAY, Verdict::Finished, State::Closed),
         record("failed", DAY, Verdict::Failed, State::Closed),
-        Record { stage: Stage::Judging { again_at: None }, ..record("judging", DAY, Verdict::Failed, State::Closed) },
+        Record {
+            state: State::Judging(Default::default()),
+            ruling: None,
+            ..record("judging", DAY, Verdict::Failed, State::Closed)
+        },
     ]);
     edit(&mut store, "clicked", |session| {
-        session.records[0].steer(Course::Resumed { by: Sender::User });
+        session.records[0].state = State::Resumed { by: Sender::User };
         session.records[0].recovered = Some(true);
     });
     while store.prune(DAY).unwrap() {}
@@ -205,7 +209,8 @@ fn the_store_of_release_0_1_0_opens_whole() {
     let reader = Reader::open(dir.path()).unwrap().unwrap();
 
     let rows = reader.page(&Query::default()).unwrap().rows;
-    let statuses: Vec<_> = rows.iter().rev().map(|row| (row.record.session.0.as_str(), row.record.state.clone())).collect();
+    let statuses: Vec<_> =
+        rows.iter().rev().map(|row| (row.record.session.0.as_str(), row.record.state.clone())).collect();
     let expected = [
         ("spent", AUTO),
         ("spent", State::Held(Hold::BudgetSpent)),
@@ -260,7 +265,8 @@ fn an_earlier_format_is_read_without_being_touched_and_as_its_migration_leaves_i
 #[test]
 fn a_secret_that_an_earlier_release_stored_stays_whole_and_is_masked_when_it_is_read() {
     let url = format!("postgres://app:{}@db.invalid/shop", "hunter2".repeat(2));
-    let (_dir, mut store, reader) = holding([Record { excerpt: url.clone(), ..record("s", 0, Verdict::Continue, HELD) }]);
+    let (_dir, mut store, reader) =
+        holding([Record { excerpt: url.clone(), ..record("s", 0, Verdict::Continue, HELD) }]);
     assert_eq!(reader.attention().unwrap()[0].record.excerpt, "postgres://app:[masked]@db.invalid/shop");
     assert_eq!(store.begin(&"s".into(), None).unwrap().session.records[0].excerpt, url);
 }

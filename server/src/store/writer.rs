@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use engine::history::{Exchange, RowId};
 use engine::Millis;
 use engine::ending::{SessionId, Turn};
+use engine::history::{Exchange, RowId};
 use engine::job::Job;
 use engine::record::Record;
 use engine::sample::{Label, Sample};

@@ -39,7 +39,8 @@ pub fn text(events: &[Letter]) -> String {
 
 impl Message {
     fn of(Letter { notification, profile }: &Letter) -> Self {
-        let Notification { lang, topic, title, session, cwd, route, fallback, hold, detail, excerpt, .. } = notification;
+        let Notification { lang, topic, title, session, cwd, route, fallback, hold, detail, excerpt, .. } =
+            notification;
         let (lang, headline, profile) = (*lang, notification.headline(*lang), quote(profile, PROFILE_BYTES));
         if *topic == Topic::JudgeFailing {
             let lines = vec![("Profile", profile.clone()), (lang.pick("错误", "Error"), quote(detail, PASSAGE_BYTES))];
@@ -48,7 +49,8 @@ impl Message {
         let session = if title.trim().is_empty() { &session.0 } else { title };
         let stand_in = fallback.as_ref().filter(|_| *topic == Topic::Fallback);
         let routes = stand_in.map_or_else(|| route.clone(), |to| format!("{route} → {to}"));
-        let last_words = if notification.open { lang.pick("提问", "Asks") } else { lang.pick("收尾", "Ended with") };
+        let last_words =
+            if notification.open { lang.pick("提问", "Asks") } else { lang.pick("收尾", "Ended with") };
         let lines = vec![
             (lang.pick("会话", "Session"), quote(session, NAME_BYTES)),
             ("Profile", profile.clone()),

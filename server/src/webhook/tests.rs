@@ -45,7 +45,8 @@ fn told(topic: Topic, record: Record) -> Letter {
 fn saying(text: &str, lang: Lang) -> [Letter; 2] {
     let (title, route, excerpt, reason) = (text.into(), text.into(), text.into(), text.into());
     let record = Record { title, route, excerpt, reason, ..held(Hold::OutageOver, lang) };
-    [Topic::GaveUp, Topic::JudgeFailing].map(|topic| Letter { notification: Notification::new(topic, &record, text), profile: text.into() })
+    [Topic::GaveUp, Topic::JudgeFailing]
+        .map(|topic| Letter { notification: Notification::new(topic, &record, text), profile: text.into() })
 }
 
 #[test]
@@ -86,7 +87,8 @@ fn giving_up_is_told_apart_and_in_the_language_of_the_request() {
 #[test]
 fn a_fallback_names_both_routes_and_what_went_wrong() {
     let (fallback, reason) = (Some("other/slow".into()), "The model is repeating itself".into());
-    let open = Record { state: State::Running, fallback, reason, excerpt: String::new(), ..held(Hold::Stuck, Lang::En) };
+    let open =
+        Record { state: State::Running, fallback, reason, excerpt: String::new(), ..held(Hold::Stuck, Lang::En) };
     let body = Service::Generic.body(&[told(Topic::Fallback, open)]);
     assert_eq!(
         json!([body["event"], body["route"], body["fallback"], body["kind"]]),

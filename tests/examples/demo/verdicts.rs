@@ -24,11 +24,14 @@ impl Printer {
 
     /// These have been told of in another way.
     pub fn pass_over(&mut self, rows: &[Row]) {
-        self.printed.extend(rows.iter().map(|row| (row.id, row.record.state)));
+        self.printed.extend(rows.iter().map(|row| (row.id, row.record.state.clone())));
     }
 
     pub fn print(&mut self, Row { id, record, .. }: &Row) {
-        if record.state.is_open() || record.state.is_pending() || self.printed.insert(*id, record.state) == Some(record.state) {
+        if record.state.is_open()
+            || record.state.is_pending()
+            || self.printed.insert(*id, record.state.clone()).as_ref() == Some(&record.state)
+        {
             return;
         }
         let verdict = match record.verdict() {
@@ -39,7 +42,7 @@ impl Printer {
         };
         println!("  turn {} ended on: \"{}\"", record.turn, for_terminal(record.excerpt.trim()));
         println!("    verdict: {}", for_terminal(&verdict));
-        println!("    guard:   {}", action(record.state));
+        println!("    guard:   {}", action(record.state.clone()));
     }
 }
 

@@ -167,7 +167,9 @@ impl Dsh {
 
     /// Waits until the session's latest job has this outcome.
     pub async fn job_when(&self, session: &Session, outcome: &str) -> Value {
-        match crate::wait::eventually(async || Some(self.job(session).await).filter(|job| job["outcome"] == outcome)).await {
+        match crate::wait::eventually(async || Some(self.job(session).await).filter(|job| job["outcome"] == outcome))
+            .await
+        {
             Some(job) => job,
             None => panic!("the job is not {outcome}: {:#}\n{}", self.job(session).await, self.stderr()),
         }

@@ -2,7 +2,7 @@
 
 use e2e::guard::Row;
 use e2e::{Dsh, Reply, Session};
-use engine::record::{Hold, Sender, State};
+use engine::record::{Click, Hold, Sender, State};
 use serde_json::json;
 
 use crate::common::{AUTO_RESUMED, CONTINUED, LEAKED_CALL, not_resumed, resumed_once, stall_being_judged};
@@ -129,7 +129,7 @@ async fn a_retry_shows_when_it_is_due_and_can_be_cancelled() {
     let dsh = Dsh::borrow(json!({ "outageMinutes": 60, "graceMs": ENDLESS_GRACE })).await;
     let session = dsh.play([outage()]).await;
     let row = dsh.guard().row_when(&session, 1, |record| record.allows(Click::Cancel)).await;
-    assert!(matches!(row.record.state, State::Scheduled { by: Sender::Outage, due } if due > e2e::now()));
+    assert!(matches!(&row.record.state, State::Scheduled(plan) if plan.by == Sender::Outage && plan.due > e2e::now()));
     dsh.guard().cancel(row.id).await.unwrap();
     not_resumed(&dsh, &session, State::Held(Hold::Cancelled)).await;
 }

@@ -22,7 +22,8 @@ async fn a_secret_reaches_neither_the_judge_the_webhook_the_store_nor_the_log() 
 
     let row = not_resumed(&dsh, &session, State::Held(Hold::SuggestMode)).await;
     assert!(row.record.excerpt.contains("db.invalid/shop"));
-    let files = std::fs::read_dir(dsh.home.data_dir()).unwrap().map(|file| std::fs::read(file.unwrap().path()).unwrap());
+    let files =
+        std::fs::read_dir(dsh.home.data_dir()).unwrap().map(|file| std::fs::read(file.unwrap().path()).unwrap());
     let stored = String::from_utf8_lossy(&files.collect::<Vec<_>>().concat()).into_owned();
     let (judged, posted) = (session.script.judge_asked(1).await.text(), json!(webhook.received(1).await).to_string());
     for (place, text) in [("judge", judged), ("webhook", posted), ("store", stored), ("log", dsh.stderr())] {

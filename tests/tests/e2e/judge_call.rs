@@ -7,7 +7,7 @@ use e2e::{Dsh, Gate, Reply, Session, until};
 use engine::record::{Hold, State, Verdict};
 use serde_json::{Value, json};
 
-use crate::common::{not_resumed, resumed_once};
+use crate::common::{not_resumed, resumed_once, source};
 
 fn judged_by(model: &str, effort: Option<&str>) -> Value {
     json!({ "judge": { "provider": "mock", "model": model, "reasoningEffort": effort } })

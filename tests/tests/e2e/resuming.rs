@@ -5,7 +5,7 @@ use e2e::{Dsh, Reply};
 use engine::record::{Hold, State, Verdict};
 use serde_json::{Value, json};
 
-use crate::common::{AUTO_RESUMED, CONTINUED, not_resumed, resumed_once, working_stalls};
+use crate::common::{AUTO_RESUMED, CONTINUED, not_resumed, resumed_once, source, working_stalls};
 
 #[tokio::test]
 async fn a_stall_is_judged_and_resumed_and_the_job_carries_on() {

@@ -4,7 +4,7 @@ use e2e::{Dsh, Reply};
 use engine::record::{Hold, State, Symptom, Verdict};
 use serde_json::json;
 
-use crate::common::{AUTO_RESUMED, LEAKED_CALL, not_resumed, resumed_once};
+use crate::common::{AUTO_RESUMED, LEAKED_CALL, not_resumed, resumed_once, source};
 
 /// Asserts that a rule finds `symptom` after one working step, and that the resume holds `advice`.
 async fn resumed_by_rule(ending: Reply, symptom: Symptom, advice: &str) {

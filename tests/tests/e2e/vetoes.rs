@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Write;
 
 use e2e::{Dsh, Gate, Home, Host, Reply, Session, until};
-use engine::record::{Hold, State, Veto};
+use engine::record::{Click, Hold, State, Veto};
 use serde_json::{Value, json};
 
 use crate::common::{AUTO_RESUMED, LEAKED_CALL, not_resumed, resumed_once, stall_being_judged, working_stalls};

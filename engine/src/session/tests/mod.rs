@@ -192,7 +192,9 @@ impl Timeline {
     }
 
     fn notices(&self) -> usize {
-        self.count(|action| matches!(action, Action::Notify(told) if matches!(told.topic, Topic::Waiting | Topic::GaveUp)))
+        self.count(
+            |action| matches!(action, Action::Notify(told) if matches!(told.topic, Topic::Waiting | Topic::GaveUp)),
+        )
     }
 
     fn last_resume(&self) -> &Resume {

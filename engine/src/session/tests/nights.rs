@@ -225,7 +225,9 @@ impl Night {
                     self.tell(HostEvent::Found(inquiry, Some(self.seen(reason))));
                 }
             }
-            Action::Notify(told) => self.job.was_told |= matches!(told.topic, Topic::Waiting | Topic::GaveUp | Topic::NeedsYou),
+            Action::Notify(told) => {
+                self.job.was_told |= matches!(told.topic, Topic::Waiting | Topic::GaveUp | Topic::NeedsYou)
+            }
             Action::Host(_) | Action::Reply(_) | Action::JudgeResult(_) => {}
         }
     }
@@ -315,7 +317,10 @@ impl Night {
             self.call_model();
         } else if let Some(turn) = self.judging.take() {
             let reply = reply::read(r#"{"verdict":"finished"}"#).filter(|_| self.dice.below(8) > 0);
-            self.tell(HostEvent::Judged(turn, Judgement { reply: reply.ok_or(JudgeFailure::Unreadable), cost: Cost::default() }));
+            self.tell(HostEvent::Judged(
+                turn,
+                Judgement { reply: reply.ok_or(JudgeFailure::Unreadable), cost: Cost::default() },
+            ));
         } else if let Some((turn, at)) = self.timer.take() {
             self.t.now = self.t.now.max(at);
             self.tell(TimerEvent::Due(turn));
@@ -343,10 +348,7 @@ impl Night {
             Outcome::Running | Outcome::Replaced => panic!("the job is left {outcome:?}"),
         }
         let is_excused = self.job.is_stopped || self.job.was_refused;
-        assert!(
-            outcome == Outcome::Finished || is_excused || !self.must_finish(),
-            "{outcome:?} with a healthy route"
-        );
+        assert!(outcome == Outcome::Finished || is_excused || !self.must_finish(), "{outcome:?} with a healthy route");
         outcome
     }
 }

@@ -36,7 +36,9 @@ impl Timeline {
     }
 
     fn last_order(&self) -> Option<Then> {
-        let then = |action: &Action| if let Action::Host(HostAction::Order(order)) = action { Some(order.then.clone()) } else { None };
+        let then = |action: &Action| {
+            if let Action::Host(HostAction::Order(order)) = action { Some(order.then.clone()) } else { None }
+        };
         self.actions.iter().rev().find_map(then)
     }
 

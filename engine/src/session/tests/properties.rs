@@ -83,7 +83,9 @@ impl Host {
             Move::Judged if !t.session.records.is_empty() => _ = t.judged_a_stall(),
             Move::Late(event, back) => {
                 let event = event(turn.saturating_sub(back));
-                if let (Ok(()), Event::User(UserEvent::Clicked(turn, Click::Dismiss | Click::Cancel))) = (t.try_event(event.clone()), event) {
+                if let (Ok(()), Event::User(UserEvent::Clicked(turn, Click::Dismiss | Click::Cancel))) =
+                    (t.try_event(event.clone()), event)
+                {
                     self.taken_by_user.insert(turn);
                 }
             }
@@ -112,7 +114,9 @@ impl Host {
 
     fn check(&mut self, next: &Move, t: &mut Timeline, rounds: usize) {
         for action in std::mem::take(&mut t.actions) {
-            let Action::Host(HostAction::Resume(Resume { expect_turn: turn, expect_state, .. })) = action else { continue };
+            let Action::Host(HostAction::Resume(Resume { expect_turn: turn, expect_state, .. })) = action else {
+                continue;
+            };
             let is_automatic = expect_state.is_some();
             let spends = t.status() == Status::Sending { by: Sender::Auto };
             assert!(self.resumes.insert(turn, (t.request_seq, spends)).is_none(), "two resumes for one ending");

@@ -31,7 +31,10 @@ fn a_prompt_retires_a_countdown() {
 fn a_stopped_turn_is_resumed_by_nobody() {
     let mut t = Timeline::new(json!({}));
     t.ends(|ending| ending.reason = EndReason::Aborted).expect(Status::LeftAlone(Veto::Stopped), 0);
-    assert_eq!((t.try_event(UserEvent::Clicked(1, Click::Continue)), t.judge_calls()), (Err(Refusal::NotApplicable), 0));
+    assert_eq!(
+        (t.try_event(UserEvent::Clicked(1, Click::Continue)), t.judge_calls()),
+        (Err(Refusal::NotApplicable), 0)
+    );
 }
 
 #[test]
@@ -52,7 +55,10 @@ fn an_ending_that_is_reported_again_is_only_acknowledged() {
     let mut t = Timeline::new(json!({ "mode": "suggest" }));
     t.ends(|_| ()).stalls().actions.clear();
     t.ends(|_| ()).judged_a_stall();
-    assert_eq!((&t.actions[..], t.session.records.len()), (&[Action::Host(HostAction::Settled { turn: 1 }), Action::Host(HostAction::Settled { turn: 1 })][..], 1));
+    assert_eq!(
+        (&t.actions[..], t.session.records.len()),
+        (&[Action::Host(HostAction::Settled { turn: 1 }), Action::Host(HostAction::Settled { turn: 1 })][..], 1)
+    );
 
     t.session.records.clear();
     assert!(t.ends(|_| ()).session.records.is_empty(), "a pruned ending came back");
@@ -71,7 +77,10 @@ fn two_clicks_send_one_resume() {
 #[test]
 fn a_refused_click_leaves_the_row_waiting_as_it_was() {
     let mut t = Timeline::new(json!({ "mode": "suggest" }));
-    t.stalls().event(UserEvent::Clicked(1, Click::Continue)).host_answers(SendResult::Busy).expect(Status::Held(Hold::SuggestMode), 1);
+    t.stalls()
+        .event(UserEvent::Clicked(1, Click::Continue))
+        .host_answers(SendResult::Busy)
+        .expect(Status::Held(Hold::SuggestMode), 1);
     assert_eq!((t.latest().is_waiting(), t.notices()), (true, 1));
 }
 
@@ -121,7 +130,11 @@ fn config_and_pause_are_read_again_just_before_sending() {
 
 #[test]
 fn dismiss_while_judging_outranks_the_verdict() {
-    Timeline::new(json!({})).ends(|_| ()).event(UserEvent::Clicked(1, Click::Dismiss)).judged_a_stall().expect(Status::Dismissed, 0);
+    Timeline::new(json!({}))
+        .ends(|_| ())
+        .event(UserEvent::Clicked(1, Click::Dismiss))
+        .judged_a_stall()
+        .expect(Status::Dismissed, 0);
 }
 
 #[test]
@@ -174,7 +187,9 @@ fn of_what_a_dead_host_left_only_a_crash_is_resumed_and_only_if_chosen() {
 fn a_resume_that_a_dead_host_confirmed_and_never_logged_waits_with_continue() {
     let mut t = Timeline::new(json!({}));
     let logged = t.ending(|_| ());
-    t.stalls().host_sends().event(HostEvent::Found(Inquiry { turn: 2, host_died: true, host_quit: false }, Some(logged)));
+    t.stalls()
+        .host_sends()
+        .event(HostEvent::Found(Inquiry { turn: 2, host_died: true, host_quit: false }, Some(logged)));
     t.expect(Status::Held(Hold::Unconfirmed), 1).expect_rounds(1);
     t.event(UserEvent::Clicked(1, Click::Continue)).expect(Status::Sending { by: Sender::User }, 2);
 }

@@ -73,5 +73,8 @@ fn a_suspicious_scope_asks_the_model_only_where_the_ending_is_not_plainly_finish
 
 #[test]
 fn a_title_that_comes_late_reaches_the_record() {
-    assert_eq!(Timeline::new(json!({})).ends(|_| ()).event(HostEvent::Titled("Parser".into())).latest().title, "Parser");
+    assert_eq!(
+        Timeline::new(json!({})).ends(|_| ()).event(HostEvent::Titled("Parser".into())).latest().title,
+        "Parser"
+    );
 }

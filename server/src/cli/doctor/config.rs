@@ -156,7 +156,8 @@ fn check_routes(profile: &Profile, config: &Config, resolved: &Resolved, catalog
     if let Judge::Model(judge) = &config.judge
         && !catalog.serves(&judge.provider, &judge.model)
     {
-        let mut message = tr!("judge：DSH 没有模型 {}，{unless}", "judge: DSH has no model {}, {unless}", judge.route());
+        let mut message =
+            tr!("judge：DSH 没有模型 {}，{unless}", "judge: DSH has no model {}, {unless}", judge.route());
         if config.has_default_judge() {
             message += &tr!("，所以由内置判定代替", ", so the built-in judge stands in");
         }

@@ -47,8 +47,11 @@ pub fn examine_own(data_dir: &Path, lang: Lang) -> Option<Vec<app::handle::Diagn
     let profile = Profile::new(data_dir.file_name()?.to_str()?, data_dir.parent()?.parent()?.to_owned()).ok()?;
     let mut report = Report::new(&profile);
     words::speaking(lang, || check_files(&profile, &mut report));
-    let shown =
-        |Diagnosis { level, message, fix, .. }| app::handle::Diagnosis { is_error: level == Level::Error, message, fix };
+    let shown = |Diagnosis { level, message, fix, .. }| app::handle::Diagnosis {
+        is_error: level == Level::Error,
+        message,
+        fix,
+    };
     Some(report.diagnoses.into_iter().map(shown).collect())
 }
 

@@ -23,7 +23,8 @@ pub fn upgrade(connection: &Connection) -> Result<()> {
         // Only the latest job's place in the log was kept. The others get one that no message can have.
         let mut latest_seq = ledger.map(|ledger| ledger.budget.request_seq);
         // A resume shows that the next turn is of the same job.
-        let is_linked = |one: &Record, next: &Record| matches!(one.state, State::Resumed { .. }) && one.turn + 1 == next.turn;
+        let is_linked =
+            |one: &Record, next: &Record| matches!(one.state, State::Resumed { .. }) && one.turn + 1 == next.turn;
         for turns in records.chunk_by_mut(is_linked).rev() {
             let request_seq = latest_seq.take().unwrap_or(-2 - i64::from(turns[0].turn));
             for record in turns.iter_mut() {
@@ -47,7 +48,8 @@ fn record(mut old: Value) -> Option<Record> {
     let finding = old["verdict"].as_str().map(|it| json!({ "verdict": it, "source": source, "awaitsUser": false }));
     let course = if status == "judging" { json!({ "judging": {} }) } else { status };
     // An error was kept only as `CODE: message`.
-    let is_error = matches!(old["symptom"].as_str(), Some("provider-error" | "empty-response")) && old["basis"] != "model";
+    let is_error =
+        matches!(old["symptom"].as_str(), Some("provider-error" | "empty-response")) && old["basis"] != "model";
     let (written, at) = (old["reason"].as_str()?.split_once(": ").filter(|_| is_error), old["at"].as_i64()?);
     old["error"] = json!(written.map(|(code, message)| ProviderError::read(code, message, at)));
     old["stage"] = json!({ "ended": { "finding": finding, "course": course } });

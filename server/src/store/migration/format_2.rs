@@ -28,8 +28,12 @@ pub fn record(mut old: Value) -> Option<Record> {
     let inner = stage.get("open").or(stage["ended"].get("course")).unwrap_or(&stage);
     let one_key = inner.as_object().and_then(|map| map.iter().next()).map(|(name, data)| (name.as_str(), data));
     old["state"] = match one_key {
-        Some(("stuck", it)) => json!({ "stuck": { "call": it["call"], "hold": it["hold"], "trouble": incident["trouble"] } }),
-        Some(("retrying", it)) => json!({ "retrying": { "call": it["call"], "plan": plan(&json!("outage"), &it["due"]) } }),
+        Some(("stuck", it)) => {
+            json!({ "stuck": { "call": it["call"], "hold": it["hold"], "trouble": incident["trouble"] } })
+        }
+        Some(("retrying", it)) => {
+            json!({ "retrying": { "call": it["call"], "plan": plan(&json!("outage"), &it["due"]) } })
+        }
         Some(("scheduled", it)) => json!({ "scheduled": plan(&it["by"], &it["due"]) }),
         Some(("sending", it)) => json!({ "sending": { "plan": plan(&it["by"], &old["at"]) } }),
         _ => inner.clone(),

@@ -1,6 +1,6 @@
 //! Countdowns and pauses, in the panel and in the bar above DSH's composer.
 
-use engine::record::{Hold, State};
+use engine::record::{Click, Hold, State};
 
 use super::*;
 

@@ -56,7 +56,8 @@ async fn a_child_killed_while_sending_sends_no_second_resume_and_its_round_stays
         fs::write(flag("hold"), "").unwrap();
         let session = dsh.play(working_stalls(2)).await;
         until("the resume to be on its way", async || fs::remove_file(flag("held")).ok()).await;
-        assert_eq!(dsh.guard().rows(&session).await[0].record.state, State::Sending { by: Sender::Auto });
+        let state = dsh.guard().rows(&session).await.remove(0).record.state;
+        assert!(matches!(state, State::Sending { plan, .. } if plan.by == Sender::Auto));
         (session, dsh.child_pid().unwrap())
     };
 

@@ -64,7 +64,7 @@ async fn two_dsh_processes_share_a_store_and_each_resumes_only_its_own_sessions(
 
     // A child that starts must not take another process's pending row for an abandoned one.
     kill_child(&second).await;
-    assert_eq!(second.guard().rows(&being_judged).await[0].record.state, State::Judging);
+    assert!(matches!(second.guard().rows(&being_judged).await[0].record.state, State::Judging(_)));
     gate.open();
     resumed_once(&first, &being_judged).await;
 
