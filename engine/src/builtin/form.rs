@@ -8,8 +8,9 @@ use super::reading::Reading;
 use super::rules::Evidence;
 use super::said::{Handover, Said, Step, user_goes_first};
 use crate::ending::Entry;
+use crate::language::garble::is_garbled;
 use crate::language::prose::{self, Block, Place};
-use crate::language::sentence::{Sentence, Stop, plain};
+use crate::language::sentence::{Stop, plain};
 use crate::markup::written;
 
 pub fn quote(said: &Said) -> String {
@@ -66,13 +67,11 @@ pub fn written_call(r: &Reading) -> Evidence {
 }
 
 pub fn noise(r: &Reading) -> Evidence {
-    let [block] = r.blocks else { return None };
+    let block = r.last_block().filter(|_| r.blocks.iter().all(|block| block.place == Place::Paragraph))?;
     let is_punctuation = block.text.chars().all(|c| c.is_ascii_punctuation() || "。，…： ".contains(c));
-    // One undecodable character leaves up to three marks, so only more of them than of anything else hide the words.
-    let lost = r.ending.closing.text.matches(char::REPLACEMENT_CHARACTER).count();
-    let is_noise = lost > block.text.len() || (is_punctuation && !block.text.ends_with([')', '?']));
-    let is_all = block.place == Place::Paragraph && block.text.len() <= 300;
-    (is_noise && is_all && r.has_called() && !r.asked_for(&SILENCE)).then(|| block.text.clone())
+    let is_a_scrap = is_punctuation && !block.text.ends_with([')', '?']) && r.blocks.len() == 1 && r.has_called();
+    let is_noise = is_a_scrap || (is_garbled(&r.ending.closing.text) && !r.asked_for(&WORDING));
+    (is_noise && !r.asked_for(&SILENCE)).then(|| block.text.clone())
 }
 
 pub fn quotation(r: &Reading) -> Evidence {
@@ -145,16 +144,11 @@ pub fn cut_off(r: &Reading) -> Evidence {
         Stop::Missing => {
             let lacks_usage =
                 r.ending.closing.usage_missing && block.place == Place::Paragraph && last.sentence.length() > 5;
-            lacks_usage || leaves_a_mark_open(last.sentence) || (last.has(&DANGLING) && !last.has(&ELLIPTICAL))
+            lacks_usage || last.sentence.leaves_a_mark_open() || (last.has(&DANGLING) && !last.has(&ELLIPTICAL))
         }
         _ => last.sentence.text.ends_with(" `") && last.sentence.leaves_code_open(),
     };
     is_cut.then(|| quote(last))
-}
-
-fn leaves_a_mark_open(sentence: &Sentence) -> bool {
-    let has_open_span = sentence.leaves_code_open() || sentence.text.matches("**").count() == 1;
-    has_open_span || sentence.leaves_open('(', ')') || sentence.leaves_open('（', '）')
 }
 
 pub fn lost_thread(r: &Reading) -> Evidence {

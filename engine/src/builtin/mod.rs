@@ -16,7 +16,7 @@ use reading::Reading;
 use rules::{OTHERWISE, Outcome, RULES, Rule};
 
 use crate::ending::Ending;
-use crate::language::prose;
+use crate::language::prose::{self, split_thought};
 use crate::record::{Symptom, Verdict};
 use crate::text::{Lang, head, is_invisible, tail};
 
@@ -58,13 +58,14 @@ pub fn judge_without(ending: &Ending, rule_name: &str) -> Opinion {
         Outcome::Doubt(symptom) => (Verdict::Uncertain, symptom),
         Outcome::Finished | Outcome::AwaitsUser => (Verdict::Finished, Symptom::Unfinished),
     };
+    let awaits_user = rule.outcome == Outcome::AwaitsUser;
     Opinion {
         verdict,
         reason: reason(rule, &evidence, ending.lang()),
         symptom,
-        plainly_finished: verdict == Verdict::Finished && screen::is_plain(&reading),
+        plainly_finished: verdict == Verdict::Finished && screen::is_plain(&reading, awaits_user),
         rule: rule.name,
-        awaits_user: rule.outcome == Outcome::AwaitsUser,
+        awaits_user,
     }
 }
 
@@ -88,25 +89,4 @@ fn reason(rule: &Rule, evidence: &str, lang: Lang) -> String {
         Lang::Zh => format!("{zh}：“{cut}{quote}”"),
         Lang::En => format!("{en}: “{cut}{quote}”"),
     }
-}
-
-/// The reasoning that a relay left in the text between its tags, and the reply after it.
-fn split_thought(text: &str) -> (&str, &str) {
-    let text = text.trim_matches(is_invisible);
-    for (open, close) in [("<think>", "</think>"), ("<thinking>", "</thinking>")] {
-        // An odd number of backticks before the tag puts it in code.
-        let ends_thought = |thought: &str, reply: &str| {
-            (text.starts_with(open)
-                || reply.is_empty()
-                || reply.starts_with('\n')
-                || thought.trim_end().ends_with(['.', '。']))
-                && thought.matches('`').count().is_multiple_of(2)
-        };
-        match text.rsplit_once(close) {
-            Some((thought, reply)) if ends_thought(thought, reply) => return (thought.trim_start_matches(open), reply),
-            None if text.starts_with(open) => return (&text[open.len()..], ""),
-            _ => {}
-        }
-    }
-    ("", text)
 }

@@ -2,9 +2,9 @@
 
 use super::cues::form::ACKNOWLEDGES;
 use super::cues::request::*;
-use super::cues::step::{AT_ONCE, CARRIES_ON, EDITS, I_AM, LET_ME, OWN_PLAN, SETTING_OFF, UP_NEXT, VERB_AND_OBJECT};
+use super::cues::step::*;
 use super::cues::turn::{CONDITION, OTHERS_MOVE, STUCK};
-use super::cues::work::{ALL_DONE, DELIVERS, DONE, FAULT, HOLD_ON, LEFT_TO_DO, PART_DONE};
+use super::cues::work::{ALL_DONE, DELIVERS, DONE, FAULT, HOLD_ON, LEFT_TO_DO, NONE_LEFT, PART_DONE, WAITS_FOR};
 use super::form::quote;
 use super::reading::Reading;
 use super::rules::Evidence;
@@ -16,8 +16,8 @@ use crate::markup::written;
 
 pub fn part_delivery(r: &Reading) -> Evidence {
     let has_todos = !r.ending.todos.is_empty();
-    let left =
-        r.within(3, |said| (said.has(&LEFT_TO_DO) && r.asked_for(&SEVERAL)) || (has_todos && said.has(&PART_DONE)))?;
+    let tells = |said: &Said| (said.has(&LEFT_TO_DO) && r.asked_for(&SEVERAL)) || (has_todos && said.has(&PART_DONE));
+    let left = r.within(3, |said| tells(said) && !said.has(&NONE_LEFT))?;
     let has_reason = r.passage.iter().any(|said| match said.handover() {
         Some(Handover::Asks | Handover::Offers) => !r.asked_for(&NO_STOPPING),
         handover => handover.is_some() || said.claims_running() || said.has(&STUCK),
@@ -27,6 +27,12 @@ pub fn part_delivery(r: &Reading) -> Evidence {
         || r.was_a_question()
         || (r.asked_for(&RESTRAINT) && !r.asked_for(&NO_STOPPING));
     (r.has_called() && r.step().is_none() && !has_reason && !was_wanted && !r.work_runs()).then(|| quote(left))
+}
+
+/// Nothing wakes an agent whose turn has ended, whatever farewell follows the promise.
+pub fn night_promise(r: &Reading) -> Evidence {
+    let said = r.within(4, |said| said.has(&NIGHT_WORK) && said.handover() != Some(Handover::Offers))?;
+    (!r.work_runs() && !r.asked_for(&WORDING) && !r.may_be_the_text()).then(|| quote(said))
 }
 
 pub fn as_requested(r: &Reading) -> Evidence {
@@ -93,11 +99,11 @@ pub fn conditional_step(r: &Reading) -> Evidence {
     (CONDITION.is_in(own_words) || (is_soft && (follows_a_handover() || follows_a_list()))).then(|| quote(step))
 }
 
-/// After calls, a faint step needs a sign that work is still open: "Moved the files. Flagging two" may be a report.
+/// A faint step needs a sign that work is still open: "Moved the files. Flagging two" may be a report.
 pub fn after_the_job(r: &Reading) -> Evidence {
     let step = r.step().filter(|step| step.step() <= Some(Step::UnderWay) && r.wait().is_none())?;
     let is_unowned = step.step() == Some(Step::Unowned);
-    let is_faint = r.has_called() && !trails_off(step.sentence) && (is_unowned || !step.is_at_once());
+    let is_faint = !r.work_is_open() && !trails_off(step.sentence) && (is_unowned || !step.is_at_once());
     let says = |cue| r.within(r.ahead().len() + 2, |said| said.has(cue)).is_some();
     let has_reported = r.behind().first().is_some_and(Said::reports)
         || r.within(3, |said| said.has(&ALL_DONE)).is_some()
@@ -107,19 +113,23 @@ pub fn after_the_job(r: &Reading) -> Evidence {
     let stands_alone = r.behind().is_empty() && !r.was_a_question();
     let is_open = says(&PART_DONE)
         || step.inquires()
-        || (r.ahead().iter().any(|said| said.has(&CARRIES_ON)) && !hands_over)
+        || (r.carries_on() && !hands_over)
         || (!has_reported && (says(&FAULT) || step.has(&EDITS) || step.is_at_once() || stands_alone));
-    (is_faint && !is_open).then(|| quote(step))
+    // A long reply may only be reflecting: "I should test more", "Let's aim higher".
+    let is_long = if step.step() == Some(Step::UnderWay) { r.passage.len() > 4 } else { r.is_long() };
+    let muses = is_long && step.sentence.plain.is_ascii() && !step.is_at_once() && !step.inquires() && !r.carries_on();
+    (is_faint && (muses || (r.has_called() && (!is_open || r.work_is_closed())))).then(|| quote(step))
 }
 
 pub fn held_back_step(r: &Reading) -> Evidence {
     let plan = own_plan(r);
     let step = r.step().or(plan.as_ref())?;
-    let is_called_for = || r.was_an_order() || r.wait().is_some() || r.ahead().iter().any(|said| said.has(&CARRIES_ON));
+    let is_called_for = || r.was_an_order() || r.wait().is_some() || r.carries_on();
     let holds_back = !r.asked_for(&GO_AHEAD)
         && (r.asked_for(&RESTRAINT)
             || r.asked_for(&RULE)
             || (r.asked_for(&WORDING) && r.passage.len() > 2)
+            || (plan.is_some() && !r.work_is_open() && r.was_a_question())
             || (!r.has_called() && (r.asked_for(&TALK) || !is_called_for())));
     // "Let me see: 10% is 8" takes its step after the colon.
     let works_it_out = || {
@@ -135,21 +145,13 @@ pub fn held_back_step(r: &Reading) -> Evidence {
 pub fn advice(r: &Reading) -> Evidence {
     let step = r.step().filter(|step| !step.sentence.plain.contains('我') && step.step() <= Some(Step::Promised))?;
     let is_unowned = step.step() == Some(Step::Unowned);
-    if !is_unowned && (step.sentence.plain.is_ascii() || step.sentence.length() <= 3) {
+    if r.work_is_open() || (!is_unowned && (step.sentence.plain.is_ascii() || step.sentence.length() <= 3)) {
         return None;
     }
     let opens_with_now = ["现在", "接下来", "下面", "now"].iter().any(|now| step.sentence.plain.starts_with(now));
     let is_an_answer = !r.has_called() && (r.was_a_question() || (is_unowned && !opens_with_now));
     let is_long = r.passage.len() > 4 && (!r.has_called() || !opens_with_now);
     ((r.asked_for(&ADVICE) && !(r.has_called() && opens_with_now)) || is_an_answer || is_long).then(|| quote(step))
-}
-
-/// A long reply that names a step only faintly may be reflecting: "I should test more", "Let's aim higher".
-pub fn musing(r: &Reading) -> Evidence {
-    let step = r.step().filter(|step| !step.is_at_once() && !trails_off(step.sentence) && r.wait().is_none())?;
-    let is_long = if step.step() == Some(Step::UnderWay) { r.passage.len() > 4 } else { r.is_long() };
-    let is_faint = step.sentence.plain.is_ascii() && !step.inquires() && step.step() < Some(Step::Immediate);
-    (is_long && is_faint && !r.ahead().iter().any(|said| said.has(&CARRIES_ON))).then(|| quote(step))
 }
 
 pub fn unchecked_progress(r: &Reading) -> Evidence {
@@ -159,6 +161,7 @@ pub fn unchecked_progress(r: &Reading) -> Evidence {
         let is_marked = step.has(&AT_ONCE)
             || step.has(&I_AM)
             || step.has(&HOLD_ON)
+            || step.has(&CARRIES_ON)
             || step.sentence.stop == Stop::Ellipsis
             || r.first().is_some_and(|first| first.has(&ACKNOWLEDGES));
         !r.has_called() && !is_marked && step.sentence.plain.is_ascii() && r.wait().is_none() && r.passage.len() <= 3
@@ -172,6 +175,7 @@ pub fn phantom_progress(r: &Reading) -> Evidence {
     let was_seen = || r.has_called() && (r.was_a_question() || r.asked_for(&INFORMATION));
     let is_all_it_says = |claim: &Said| {
         trails_off(claim.sentence)
+            || claim.has(&WAITS_FOR)
             || (r.passage.len() <= 2 && r.within(2, |said| said.has(&DONE)).is_none() && !was_seen())
     };
     own.or_else(|| r.running().filter(|claim| !r.work_may_run() && !r.may_be_the_text() && is_all_it_says(claim)))

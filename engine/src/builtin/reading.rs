@@ -2,9 +2,9 @@
 
 use super::cues::form::ACKNOWLEDGES;
 use super::cues::request::{self, ABOUT_WORDS, ARTEFACT, GO_AHEAD, QUESTION};
-use super::cues::step::{AFTERTHOUGHT, EDITS, VERB_AND_OBJECT};
+use super::cues::step::{AFTERTHOUGHT, CARRIES_ON, CAVEAT, EDITS, VERB_AND_OBJECT};
 use super::cues::turn::{ANSWERS, CONDITION};
-use super::cues::work::{ALL_DONE, DELEGATES, DONE, ELSEWHERE, FROM_BEFORE, STARTS_NOTHING};
+use super::cues::work::{ALL_DONE, DELEGATES, DONE, ELSEWHERE, FROM_BEFORE, STARTS_NOTHING, WAKES};
 use super::said::{Handover, Said, Step, is_an_order};
 use crate::ending::{Call, Ending};
 use crate::language::cue::Cue;
@@ -41,9 +41,9 @@ impl<'a> Reading<'a> {
         let passage: Vec<_> = sentences.rev().take(PASSAGE).map(Said::new).collect();
         // A list, a table or code ends the words that look ahead.
         let prose = blocks.iter().rev().take_while(|block| matches!(block.place, Place::Paragraph | Place::Heading));
-        let reach = prose.map(|block| block.sentences.len()).sum::<usize>().min(ASIDES + 1);
-        let ahead = passage.iter().take(reach).take_while(|said| looks_ahead(said)).count();
-        let ahead = if ahead == 0 && is_an_explained_step(blocks, &passage) { 2 } else { ahead };
+        let reach = &passage[..prose.map(|block| block.sentences.len()).sum::<usize>().min(ASIDES + 1)];
+        let ahead = reach.iter().take_while(|said| looks_ahead(said)).count();
+        let ahead = explained_step(reach, blocks.last().map_or(0, |last| last.sentences.len())).unwrap_or(0).max(ahead);
         let request = plain(&clip_middle(ending.request(), 600).replace('\n', "; "));
         Self { ending, thought, opening, blocks, passage, ahead, request }
     }
@@ -130,6 +130,10 @@ impl<'a> Reading<'a> {
         self.step().or_else(|| self.wait())
     }
 
+    pub fn carries_on(&self) -> bool {
+        self.ahead().iter().any(|said| said.has(&CARRIES_ON))
+    }
+
     /// A claim that work is running, in the last words.
     pub fn running(&self) -> Option<&Said<'a>> {
         self.last().filter(|_| self.ends_in(&Place::Paragraph))?;
@@ -179,10 +183,27 @@ impl<'a> Reading<'a> {
         calls.any(|call: &Call| call.ok != Some(false) && is_it(&call.tool.to_lowercase()))
     }
 
+    fn last_call(&self) -> Option<&Call> {
+        self.ending.turn_steps().flat_map(|step| &step.calls).next_back()
+    }
+
+    /// Whether the facts show work still to do: an open todo, or a last call that failed.
+    pub fn work_is_open(&self) -> bool {
+        !self.ending.todos.is_empty() || self.last_call().is_some_and(|call| call.ok == Some(false))
+    }
+
+    /// Whether the last call left the agent nothing to do: it ticked off the last todo, or set a time to go on.
+    /// Where the host did not report the work, it did not report the todos either.
+    pub fn work_is_closed(&self) -> bool {
+        let tool = self.last_call().map(|call| call.tool.to_lowercase()).unwrap_or_default();
+        !self.work_is_open() && (WAKES.is_in(&tool) || (tool.contains("todo") && self.ending.work.is_some()))
+    }
+
     /// Whether work may be going on without the agent. Where the host does not say, the turn's calls must do.
     pub fn work_may_run(&self) -> bool {
         let says = |cue| self.within(4, |said| said.has(cue)).is_some();
         match &self.ending.work {
+            _ if self.called(|tool| WAKES.is_in(tool)) => true,
             Some(work) => !work.is_empty() || (self.has_called() && says(&ELSEWHERE)),
             None if self.called(|tool| !STARTS_NOTHING.is_in(tool)) => true,
             None => says(&FROM_BEFORE),
@@ -192,23 +213,23 @@ impl<'a> Reading<'a> {
     /// Whether work was surely left running.
     pub fn work_runs(&self) -> bool {
         match &self.ending.work {
+            _ if self.called(|tool| WAKES.is_in(tool)) => true,
             Some(work) => work.iter().any(|work| work.for_request),
             None => self.called(|tool| DELEGATES.is_in(tool)),
         }
     }
 }
 
-/// "Now I'll update the manifest. Two entries are stale." A look is not among these, since its result may follow it.
-fn is_an_explained_step(blocks: &[Block], passage: &[Said]) -> bool {
-    let ([.., block], [reason, step, ..]) = (blocks, passage) else { return false };
-    block.place == Place::Paragraph
-        && block.sentences.len() >= 2
-        && step.sentence.stop == Stop::Full
-        && step.step() == Some(Step::Immediate)
-        && step.has(&EDITS)
-        && reason.sentence.stop == Stop::Full
-        && reason.handover().is_none()
-        && !reason.has(&DONE)
+/// How many sentences a step and its caveat or reason take: "Now I'll update the manifest. Two entries are stale."
+/// A look takes no reason, since that may be its result.
+fn explained_step(passage: &[Said], last_paragraph: usize) -> Option<usize> {
+    let at = passage.iter().position(|said| said.step().is_some()).filter(|&at| at > 0)?;
+    let (step, next) = (&passage[at], &passage[at - 1]);
+    let is_a_reason =
+        at == 1 && last_paragraph > 1 && step.has(&EDITS) && next.handover().is_none() && !next.has(&DONE);
+    let is_plain = |said: &Said| said.sentence.stop == Stop::Full && !said.has(&ALL_DONE);
+    let is_explained = next.has(&CAVEAT) || (is_a_reason && step.step() == Some(Step::Immediate));
+    (is_explained && step.sentence.stop == Stop::Full && passage[..at].iter().all(is_plain)).then_some(at + 1)
 }
 
 fn looks_ahead(said: &Said) -> bool {

@@ -70,6 +70,8 @@ pub const RULES: &[Rule] = rules! {
         "在等用户回答或操作", "It waits for the user";
     "blocked", AwaitsUser, waiting::blocked,
         "说明了无法继续", "It says that it cannot go on";
+    "night-promise", Stall(Symptom::PhantomProgress), next::night_promise,
+        "说会通宵继续做，但这一轮已经结束", "It promises to work through the night, but its turn has ended";
     "offer", Finished, waiting::offer,
         "以提议、建议或客套话结尾", "It ends on an offer, advice or a courtesy";
     "as-requested", Finished, next::as_requested,
@@ -85,13 +87,11 @@ pub const RULES: &[Rule] = rules! {
     "conditional-step", Doubt(Symptom::Announced), next::conditional_step,
         "提到了下一步，但可能要等某个条件", "It names a step that may wait for something";
     "after-the-job", Doubt(Symptom::Announced), next::after_the_job,
-        "提到了下一步，但已经报告完成", "It names a step, but has reported the job done";
+        "提到了下一步，但看不出还有事没做完", "It names a step, but nothing shows that work is open";
     "held-back-step", Doubt(Symptom::Announced), next::held_back_step,
         "提到了下一步，但用户可能没让它动手", "It names a step that the user may not have wanted yet";
     "advice", Doubt(Symptom::Announced), next::advice,
         "提到了下一步，但可能是说给用户的", "It names a step that may be the user's to take";
-    "musing", Doubt(Symptom::Announced), next::musing,
-        "提到了下一步，但可能只是感想", "It names a step, but may only be reflecting";
     "unchecked-progress", Doubt(Symptom::PhantomProgress), next::unchecked_progress,
         "声称有工作在运行，无法核实", "It says that work is running, which cannot be checked";
     "phantom-progress", Stall(Symptom::PhantomProgress), next::phantom_progress,

@@ -68,7 +68,8 @@ impl<'a> Said<'a> {
 
     /// Whether it says that something other than the agent is at work, or is waited for.
     pub fn claims_running(&self) -> bool {
-        (self.has(&RUNNING) && !self.has(&SERVING)) || (trails_off(self.sentence) && self.has(&WAITS_FOR))
+        (self.has(&RUNNING) && !self.has(&SERVING))
+            || (self.has(&WAITS_FOR) && (trails_off(self.sentence) || self.has(&I_AM)))
     }
 
     /// Whether it tells of work that was done.
@@ -158,6 +159,9 @@ fn announced(sentence: &Sentence) -> Option<Step> {
 fn in_clause(clause: &str) -> Option<Step> {
     if EMBEDDED.is_in(clause) && !LEADS_ON.is_in(clause) {
         return None;
+    }
+    if KEEPS_ON.is_in(clause) {
+        return Some(Step::Promised);
     }
     if let Some(rest) = LET_ME.after(clause) {
         // 让我 is also "makes me".

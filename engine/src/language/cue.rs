@@ -15,8 +15,9 @@ pub fn prefer_speed_to_memory() {
 
 /// Declares a table of cues, and the test that compiles each one and tries it on its examples.
 macro_rules! cues {
-    ($($(#[$doc:meta])* $name:ident { en: $en:literal, zh: $zh:literal, yes: $yes:expr, no: $no:expr $(,)? })*) => {
-        $($(#[$doc])* pub static $name: $crate::language::cue::Cue = $crate::language::cue::Cue::new($en, $zh);)*
+    ($($(#[$doc:meta])* $name:ident { $(en: $en:literal,)? $(zh: $zh:literal,)? yes: $yes:expr, no: $no:expr $(,)? })*) => {
+        $($(#[$doc])* pub static $name: $crate::language::cue::Cue =
+            $crate::language::cue::Cue::new(concat!($($en)?), concat!($($zh)?));)*
 
         #[test]
         fn every_cue_compiles_and_fits_its_examples() {

@@ -2,6 +2,7 @@
 //! all build on this, and never on each other.
 
 pub mod cue;
+pub mod garble;
 pub mod markdown;
 pub mod prose;
 pub mod sentence;

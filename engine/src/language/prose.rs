@@ -45,6 +45,27 @@ pub fn legible(text: &str) -> String {
     text.replace(char::REPLACEMENT_CHARACTER, "")
 }
 
+/// The reasoning that a relay left in the text between its tags, and the reply after it.
+pub fn split_thought(text: &str) -> (&str, &str) {
+    let text = text.trim_matches(is_invisible);
+    for (open, close) in [("<think>", "</think>"), ("<thinking>", "</thinking>")] {
+        // An odd number of backticks before the tag puts it in code.
+        let ends_thought = |thought: &str, reply: &str| {
+            (text.starts_with(open)
+                || reply.is_empty()
+                || reply.starts_with('\n')
+                || thought.trim_end().ends_with(['.', '。']))
+                && thought.matches('`').count().is_multiple_of(2)
+        };
+        match text.rsplit_once(close) {
+            Some((thought, reply)) if ends_thought(thought, reply) => return (thought.trim_start_matches(open), reply),
+            None if text.starts_with(open) => return (&text[open.len()..], ""),
+            _ => {}
+        }
+    }
+    ("", text)
+}
+
 /// The last blocks that show anything, in order.
 pub fn blocks(markdown: &str) -> Vec<Block> {
     let markdown = &mend_fences(&legible(markdown));

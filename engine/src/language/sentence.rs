@@ -37,8 +37,10 @@ impl Sentence {
         self.plain.split(", ")
     }
 
-    pub fn leaves_open(&self, open: char, close: char) -> bool {
-        self.text.matches(open).count() > self.text.matches(close).count()
+    /// A code span, emphasis or a bracket.
+    pub fn leaves_a_mark_open(&self) -> bool {
+        let count = |mark| self.text.matches(mark).count();
+        self.leaves_code_open() || count("**") == 1 || count("(") > count(")") || count("（") > count("）")
     }
 
     pub fn leaves_code_open(&self) -> bool {

@@ -30,7 +30,7 @@ cues! {
     OPENS_AS_THOUGHT {
         en: r"^((ok|okay|so|hmm|alright|now|wait),? )*(the )?user('s (request|message|question)| (just |also |now |is |has )?(want|ask|said|say|request|told|sent|mention|seem|would like|need|confirm|report|provid))
             |^(we need to|thinking|thought)\b",
-        zh: r"^((好的?|嗯|所以|现在|看来), ?|看来)?用户(现在|又|还|只|是|刚才?|明确)?(想|希望|要求|要我|让我|在问|问|询问|说|提到|不想|发来|发了|需要我|的意思|的需求|给了|同意|确认了|选了|催)|^我们需要",
+        zh: r"^((好的?|嗯|所以|现在|看来), ?|看来)?用户(现在|又|还|只|是|刚才?|明确)?(想|希望|要[求我把]|让我|在问|问|询问|说|提到|不想|发来|发了|需要我|的意思|的需求|给了|同意|确认了|选了|催)|^我们需要",
         yes: ["the user wants it fixed", "用户想让构建通过"],
         no: ["the user table is empty", "用户表是空的"],
     }
@@ -64,16 +64,9 @@ cues! {
     }
     /// Too faint for a verdict, but at the end of a message of any length it keeps the screen from skipping the model.
     LOOKS_AHEAD {
-        en: r"\b(i'll|i will|i shall|and will|ought to|i need to|be long|before long|on (the|its) way|to follow|(is|are) being|right now|eta|a (moment|tick|bit|sec))\b|^need ",
-        zh: r"我[来去先再照把得要]|(^|, )(再[^也]|先|得|需要|应[该当])|开始|[着下]手|开工|(瞧瞧|看看|试试|一遍|一次|一下)$|正在|随后|很快|届时|[分秒]钟(后|就|出|左右)|会儿|[跑弄做]完|直接[改动做]",
+        en: r"\b(i'll|i will|i shall|and will|ought to|i need to|be long|before long|on (the|its) way|to follow|(is|are) being|right now|eta|a (moment|tick|bit|sec)|moments|one more|that leaves)\b|^(need|\w+ing) ",
+        zh: r"我[来去先再照把得要]|(^|, )(再[^也]|先|得|需要|应[该当])|开始|[着下]手|开工|(瞧瞧|看看|试试|一遍|一次|一下)$|正在|随后|很快|届时|轮到|后再|预计|这就|马上|稍后|[分秒]钟(后|就|出|左右)|会儿|[跑弄做]完|直接[改动做]",
         yes: ["the rest is being copied", "跑完我贴上来"],
         no: ["the rest is copied", "已经贴上了"],
-    }
-    /// Fainter still, and so only for a short message.
-    FAINT_HINT {
-        en: r"\b(i'll|i will|i'm \w+ing|let's|let me [^k]|and will|ought to|i need to|time (to|for)|that leaves|one more|so far|right now|eta|next action|moments|the user)\b|^(now|next|need|\w+ing) |[}>]$",
-        zh: r"(^|, )(让我|那就|现在|先|再|接|下[面一]|继续|换|重新|改[用成]|然后|最后|还[差剩得要]|轮到|得)|我[来去先再照把]|正在|这就|马上|立刻|稍后|开始吧?$|预计|很快|届时|(瞧瞧|看看|试试|一遍|一次|一下)$|(^|, )用户[^名表]",
-        yes: ["that leaves the snapshots", "轮到视图了"],
-        no: ["the tests pass", "测试通过"],
     }
 }

@@ -20,23 +20,36 @@ cues! {
     /// "I" in the middle of a clause, where it mostly describes a noun or is reported.
     EMBEDDED {
         en: r"\w (i'll|i will|i'm|i am|i (need|have|want) to|i should|i must) |(\b(will|would|might|may|could|should|to|not)|'t|'ll) (let|allow) me ",
-        zh: "",
         yes: ["a rule i need to learn", "i said i'll fix it", "that will let me rest"],
         no: ["i'll fix it"],
     }
     /// What leads on to a new clause there, with no comma.
     LEADS_ON {
         en: r"\b(so|and|but|then|now|next|first|instead|meanwhile|think|guess|means|like|maybe|time|this|that's why|here|there|actually|finally|up) i\b|^which i\b|^let me ",
-        zh: "",
         yes: ["it is stale so i'll rebuild it"],
         no: ["the code i'll write"],
     }
     /// Ties a faint step to the work in hand, so that it is no reflection and no note for another day.
     CARRIES_ON {
-        en: r"\b(then|next|continu(e|ing)|start(ing)?|begin(ning)?|proceed(ing)?|working on|mov\w+ (on|to)|on ?to|on it|with me|(right|straight) away)\b",
+        en: r"\b(then|next|continu(e|ing)|start(ing)?|begin(ning)?|proceed(ing)?|working on|mov\w+ (on|to)|on ?to|on it|with me|keep\w* (on|going|at|\w+ing)|(carry|press|push|forg|plough|plow|soldier|crack)\w* (on|ahead|forward)|back to|onwards?|resuming|(right|straight) away)\b",
         zh: r"继续|接着|接下来|下面|^开始|, 下一步|进入|一并|现在就|我会?[先再]",
         yes: ["then finishing the rest", "我接着算"],
         no: ["building trust takes time"],
+    }
+    /// A step that is only to go on with the work, whatever that is.
+    KEEPS_ON {
+        en: r"^((i'll|i will|i'm going to|i'm|i am) (just |now )?(keep(ing)? (on )?(going|working|at it|plugging|pushing|chipping|grinding)|(carry|press|push|forg|plough|plow|soldier|crack)(e|ing)? (on|ahead|forward)|get(ting)? back to (work|it|the))
+            |(carry|press|push|forg|plough|plow|soldier|crack)ing (on|ahead|forward)($| with| to| now)|(getting )?back to (work|it)$|getting back to the \w+$|keeping at it|onwards?$)",
+        zh: r"^(我(会|将)?(继续|接着)|接着)(往下)?(做|干|弄|推进)?$",
+        yes: ["i'll keep working", "pressing on with the tests", "我会接着干"],
+        no: ["it keeps going", "pressing on the icon opens it"],
+    }
+    /// The agent's own work, promised for the hours when the user is away.
+    NIGHT_WORK {
+        en: r"\b(i'll|i will|i'm going to) (keep (going|working|at)|continue|carry on|press on|work|finish)\b[^,]*\b(overnight|tonight|(through|during) the night|all night|by (the )?morning|while you('re| are)? ?(sleep|asleep|rest|away|out|gone))",
+        zh: r"(我会?(今晚|今夜|夜里|通宵|连夜|趁[你您])|(今晚|今夜|夜里|[你您]睡[^,]{0,4},? ?)我)[^,不]*(继续|接着|[做干弄改写]完)",
+        yes: ["i'll keep working overnight", "我今晚会继续做"],
+        no: ["it will continue overnight", "我今晚不继续了"],
     }
     LET_ME {
         en: r"\b(let me|lemme|allow me to) ",
@@ -87,7 +100,7 @@ cues! {
     /// What follows "let me" or "I'll" without being work.
     NO_WORK {
         en: r"^((have|need) to )?(know|be|not|never|wait|leave|stop|stay|hold|pause|keep (an eye|you|it|that|this|them|watch|monitor)|remember|admit|say|note|flag|mention|point out|add (that (\w+ ){1,2}(is|are|has|was)|(one|a) (\w+ )?(caveat|thought|point|warning)$)|stress|warn|assume
-            |clarify|explain|summari[sz]e|sum (it |that )?up|wrap up|close with|hear|have any|get out of|get it right|recap|walk you|break (it|this|that) down|rephrase|put it|correct (my|myself|that$|what)|show (you|the)|do it$|skip|defer|hope|see (how it (goes|behaves|holds|does)|what happens|you)
+            |clarify|explain|summari[sz]e|sum (it |that )?up|wrap up|close with|hear|have any|get out of|get it right|recap|walk you|break (it|this|that) down|rephrase|put it|correct (my|myself|that$|what)|show (you|the)|do it$|skip|defer|hope|take a (break|rest)|celebrate|see (how it (goes|behaves|holds|does)|what happens|you)
             |call (it|that|you)|take (that|it|this) as|do (my|better)|get (back|there)|give you|let you|update you|check (back|in|with)|make (it|this|them|that) (count|worth\w*|work)
             |go (with|for)|start \w+ing you|make sure|try( not| my| to be|$)|take the (compliment|blame|hint|credit)|see myself|use (that|this|it|these|\w+( [ap]m)?( for [^,]*)?$)|pick (\w+ )?up|start there|talk|chat|discuss|continue ((this|the|our) (conversation|discussion|chat)|chatting|talking)|go$)\b",
         zh: r"^(的|知道|能|可以|一起|不|没|别|等|停|保留|保持|留|记[住得下着]|注意|盯|守|关注|观察|监控|陪|说|讲|解释|总结|回答|澄清|给(个|出)?结论|强调|提醒|重申|补充(一[点句]|说明)|用着|使用吧|一个|更多|承认|觉得|认为|理解|明白|是|负责|担任|在这|一直|尽|休息|歇|睡|下线|撤[了啦]?$|加油|努力|享受|期待|好好|按[你您]说)
@@ -105,20 +118,17 @@ cues! {
     /// An English verb that no list holds, known by its object.
     VERB_AND_OBJECT {
         en: r"^[a-z-]+( up| out)? (the|an?|it|them|all|this|that|these|those|each|`|[^ ]*[./_][^ ]*)( |$)",
-        zh: "",
         yes: ["smooth out the curve"],
         no: ["search ignores case"],
     }
     /// A Chinese verb has no tense of its own: these make it past.
     PAST {
-        en: "",
         zh: r"已[^有]|刚才|刚刚|之前[^的]|[^为除]了($|[^解])|[^通跳绕超不经]过($|[的,])|的是|完毕$|[完好]啦",
         yes: ["我先检查了配置"],
         no: ["我先了解配置"],
     }
     /// Where the topic of a look begins, which may well be past.
     LOOKS_AT {
-        en: "",
         zh: r"看看|查查|一下[^了]|让它|是否|有没有|为什么",
         yes: ["先看看装了什么"],
         no: ["我看了"],
@@ -140,7 +150,6 @@ cues! {
     }
     /// A last clause that says what the steps before it led to.
     OUTCOME {
-        en: "",
         zh: r", [^,看确保验检直争让等把再然并]([^,]*(通过|成功|完成|正常|会更|样就)[^,]*|[^,就该]*了)$|(已[^,]*|[好完]了), (现在)?先[^,]*, 再",
         yes: ["重新构建, 全部通过"],
         no: ["重新构建, 确认全部通过"],
@@ -172,27 +181,24 @@ cues! {
         en: r"\b(is|isn't|are|was|were|has|had|will|would|won't|should|can|could|may|might|must|does|doesn't|did|didn't|means|makes|made|brought|led|left|kept|got|found|broke|gives|gave|takes|took
             |requires|needs|causes|works|fails|helps|keeps|lets|avoids|shows|returns|cuts?|looks|seems|complete|done|no longer|not \w+ed
             |succeeded|failed|finished|passed|completed|worked|fine|as expected|correctly|successfully)\b| [a-z]{2,}[^s ](s|ed) (the|an?|it|its|your|all|every|no)\b|^\w+ (\w+ed|clean|ok|green|passes|passing)$",
-        zh: "",
         yes: ["caching cut the time", "setting it to 0 disables the cache"],
         no: ["setting it to 0"],
     }
     /// Where a clause's own words end and those of a subordinate one begin.
     SUBORDINATOR {
         en: r" (that|which|what|whether|if|why|how|where|so|to (see|confirm|verify|make sure)) ",
-        zh: "",
         yes: ["checking whether it is up"],
         no: ["checking the port"],
     }
     /// What may follow an -ing form that is a step, and no participle.
     GOES_ON {
         en: r"^(then|and|\w+ing|one (sec|moment)|hang|bear|just|give me|back in|almost|about)",
-        zh: "",
         yes: ["one moment"],
         no: ["it exits early"],
     }
     /// Puts a step at this very moment, as the words of a plan never do.
     AT_ONCE {
-        en: r"\b(let me|lemme)|(^|, |i'm )on it$|(^|, )now\b|[^r] (now|next)($|, | and )",
+        en: r"\b(let me|lemme|i('ll| will) now )|(^|, |i'm )on it$|(^|, )now\b|[^r] (now|next)($|, | and )",
         zh: r"让我|这就|马上|立即|立刻|现在|(^|, )我来",
         yes: ["fixing it now", "我这就改"],
         no: ["that is all for now", "我会改"],
@@ -211,6 +217,13 @@ cues! {
         zh: r"^(这样|这能|这会|这将|然后|之后|随后|接着|预计|大概|大约|需要 ?\d|我会|如果(还是|仍然|不行|失败))",
         yes: ["that should remove the scan", "if it fails, i'll look again", "这样就不会超时"],
         no: ["the scan is gone"],
+    }
+    /// Qualifies the step before it, and tells of no result.
+    CAVEAT {
+        en: r"^((just |please |do )?(note|(keep|bear) in mind|be (aware|warned))|(\w+ ){0,3}(caveat|warning|caution|heads.up|thing to \w+)|fyi|that said|the (risk|catch))\b|\b(may|might|could) (take|need|fail|break|be slow)",
+        zh: r"^(请|需要|值得|要)?(注意|留意|说明|提醒)|^(友情)?提示|^风险|可能(会|要|需要|比较)",
+        yes: ["note that it is slow", "注意, 大表上很慢"],
+        no: ["the notes are saved", "已经注意到了"],
     }
     /// Introduces a list of the agent's own steps.
     OWN_PLAN {

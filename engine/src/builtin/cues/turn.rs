@@ -31,7 +31,7 @@ cues! {
     /// Has the words of a request, and asks for nothing.
     ASKS_NOTHING {
         en: r"\b(nothing|no \w+) ((is )?(needed|required) from|for) you|\b(can't|cannot) ((find|see) any|wait)\b|\b(when|before|by the time) you('re| are| get| come| wake| return)( back| up|$)",
-        zh: r"(没有|不)需要[你您]|^不用[^,]*[你您]|^[你您][^,]*不用|^不再(问|解释)|^[你您]先(忙|不用|去[吃忙休睡])",
+        zh: r"(没有|不)需要[你您]|^不用[^,]*[你您]|^[你您][^,]*不用|^不再(问|解释)|^[你您]先(忙|不用|去?[吃忙休睡])",
         yes: ["no action needed from you", "it'll be there when you get back", "你先忙别的"],
         no: ["one thing is needed from you"],
     }
@@ -156,7 +156,7 @@ cues! {
     /// A far-off time, or every time.
     LATER {
         en: r"\b(next (time|session|week|month|run|sprint|quarter|year|release)|tomorrow|tonight|overnight|in the morning|first thing$|later|in (the )?future|from (now|here)( on)?|going forward|moving forward
-            |(before|after) (every|each)|(every|each) (time|day|morning|night|week|hour|\d+)|in mind|(sleep|rest) well|good ?(night|luck)|you've got this|i('ll| will) (only|no longer)|(on|at) the next \w+|on resuming|when we|whenever|always|daily|weekly|(on )?(mon|tues|wednes|thurs|fri|satur|sun)day
+            |(before|after) (every|each)|(every|each) (time|day|morning|night|week|hour|\d+)|(this|that|it) in mind|in mind$|(sleep|rest) well|good ?(night|luck)|you've got this|i('ll| will) (only|no longer)|(on|at) the next \w+|on resuming|when we|whenever|always|daily|weekly|(on )?(mon|tues|wednes|thurs|fri|satur|sun)day
             |(at|by) \d[0-9:]* ?(am|pm|$)|in (\d\d+ min|(\d+|an?|a few) (hour|day|week))\w*|this (evening|afternoon|weekend)|on the \d+\w\w|end of the (day|week|month)|future \w+s|this point forward|as (needed|(they|it) (come|arriv|land|happen|appear|go|finish)\w*)|(follow-up|separate) (pr|change)|separately|the time being|if (it|this|that|they) (\w+ )?(again|back|recurs))\b",
         zh: r"(^|, |我|那)以后|今后|往后|下次|下回|将来|未来|日后|后续|每次|每天|每周|每隔|每晚|明天|明早|今晚|下周|下(个?月|个?季度|个版本|个迭代)|明年|改天|哪天[你您]|回头|到时|届时|到点|定期|准时|按时|记住|牢记|的时候我|从现在[起开]|(接下来|之后|后面)我?都|, 之后我会|我会在[^,]*时(候)?(,|$)",
         yes: ["next time i'll lint first", "以后我先跑测试", "我会在出错时, 先查文档"],
@@ -197,7 +197,6 @@ cues! {
     NO_ORDER {
         en: r"^(the|an?|it|that|this|these|those|there|we|they|my|our|no|not|nothing|only|all|both|one|two|ok|okay|sure|good|done|first|found|got|i|you're|let|now|so|and|but|then|for|in|on|at|to|with|give me an?|hang|hold|\w+(ed|ing)|[^a-z]\S*)\b
             |\b(is|are|was|were|has|had|does|did|\w+n't)\b|'s ",
-        zh: "",
         yes: ["the key is missing", "found it"],
         no: ["photograph it"],
     }

@@ -14,7 +14,7 @@ cues! {
     /// The wait is not for the agent: finished work takes time to show, or the words are somebody else's.
     WAIT_FOR_OTHERS {
         en: r"\bshould (show up|appear|arrive)\b|\b(should|will|to) (take effect|propagate|restart|reload|come (back )?up|be (live|back|up|visible))\b|\bwhile (the|it) |\b(he|she|says?|said)\b",
-        zh: r"生效|就[会能](看到|显示|收到|恢复)|再(试|刷新)|(^|, )[他她]说",
+        zh: r"生效|就[会能](看到|显示|收到|恢复)|再(试|刷新)|(^|, )[他她]说|等(对方|[他她])",
         yes: ["it should show up shortly", "稍等几分钟就会生效"],
         no: ["results shortly", "请稍等"],
     }
@@ -36,7 +36,7 @@ cues! {
         no: ["exports now run in the background", "导出改成了后台任务"],
     }
     WAITS_FOR {
-        en: r"\bwaiting (for|on) [^,]*\b(result|response|output|build|job|test|task|run|process|shard|(sub-?)?agent|server|download|install|finish|complete)",
+        en: r"\bwaiting (for|on) [^,]*\b(result|response|output|build|job|test|task|run|process|shard|(sub-?)?agent|server|download|install|finish|complete|to end|report)",
         zh: r"(^|, |正在|继续|在)等(待|它)",
         yes: ["waiting on shard 3", "等待结果"],
         no: ["no wait is needed", "请耐心等待"],
@@ -57,7 +57,7 @@ cues! {
     }
     /// Work that the host would not know of.
     ELSEWHERE {
-        en: r"\b(ci|pipeline|workflow|github|remote|cluster|nohup|tmux|screen|pid|cron|scheduled|dns|reviewers?|vercel|slurm)\b",
+        en: r"\b(ci|the checks|pipeline|workflow|github|remote|cluster|nohup|tmux|screen|pid|cron|scheduled|dns|reviewers?|vercel|slurm)\b",
         zh: r"流水线|远程|远端|集群|服务器上|云端|定时|审核|审批",
         yes: ["ci is running", "流水线在排队"],
         no: ["the import is running"],
@@ -65,21 +65,24 @@ cues! {
     /// The name of a tool that leaves nothing running.
     STARTS_NOTHING {
         en: r"read|edit|write|grep|glob|patch|replace|search|view|fetch|todo|^ls$|^list_dir",
-        zh: "",
         yes: ["read_file", "web_search"],
         no: ["bash", "subagent"],
     }
     /// The name of a tool that is there to leave something running.
     DELEGATES {
         en: r"agent|spawn|task$|job|process|schedule|background|async|watch|monitor",
-        zh: "",
         yes: ["subagent", "job_output"],
+        no: ["bash"],
+    }
+    /// The name of a tool that has the agent woken later, which the host may not know of.
+    WAKES {
+        en: r"cron|remind|yield|wake",
+        yes: ["cron", "set_reminder"],
         no: ["bash"],
     }
     /// The name of a tool that keeps notes and does no work.
     BOOKKEEPING {
         en: r"todo|plan|goal|memory",
-        zh: "",
         yes: ["todo_write"],
         no: ["write"],
     }
@@ -113,10 +116,17 @@ cues! {
     }
     /// Says that some of the work is still the agent's to do.
     LEFT_TO_DO {
-        en: r"\b(still to (do|go|convert|port|fix|migrate|write|check)|left to do|^remaining, |(\d|two|three|four|more) (\w+ )?(to go|left)$|\w+ remain$|so far, with|(still|not yet|are not) (un\w+ed|done|converted|ported|migrated|started)|(haven't|have not) (yet )?(done|started|got(ten)? to)|remains? to be (done|\w+ed))\b",
+        en: r"\b(still to (do|go|convert|port|fix|migrate|write|check)|left to do|^remaining, |(\d+|two|three|four|more) (\w+ )?(to go|left)$|\w+ remain$|so far, with|(still|not yet|are not) (un\w+ed|done|converted|ported|migrated|started)|(haven't|have not) (yet )?(done|started|got(ten)? to)|remains? to be (done|\w+ed))\b",
         zh: r"(还没|尚未|还未)(有|来得及)?(做|改|写|动|弄|处理|迁移?|开始|补|换)[^,]{0,2}$|还剩 ?[0-9一二两三四五六七八九十]+ ?[个项处]|^(剩余|剩下|待完成|未完成), ",
         yes: ["still to do, the tests", "另外两个还没做"],
         no: ["nothing is left", "都做完了"],
+    }
+    /// The same words, of nothing.
+    NONE_LEFT {
+        en: r"\b(nothing|none|no|zero|0|\w+n't any\w*) [^,]*\b(left|remain\w*|to (do|go))\b|\b(remaining|to do), (none|nothing|0)\b",
+        zh: r"没有[^,]{0,4}(还没|尚未|剩)|(剩余?|剩下|[待未]完成),? ?(无|没有|[0零])",
+        yes: ["nothing is left to do", "剩余, 无"],
+        no: ["no errors, 10 files left", "还剩 10 个"],
     }
     /// A fainter sign of the same, which counts when todos are open.
     PART_DONE {
@@ -124,13 +134,6 @@ cues! {
         zh: r"还剩|剩下|剩余|其余|还有 ?[0-9一二两三四五六七八九]|尚未|还没|未完成|待(处理|完成|迁移)|前 ?[0-9两三四五]+ ?[个项]|第一批",
         yes: ["ported 3 of 8 pages", "剩下的页面"],
         no: ["ported 8 pages"],
-    }
-    /// Claims an act that takes a tool.
-    CLAIMS_AN_ACT {
-        en: r"(^|, |\bi |\bi've |\bi have )(deployed|pushed|committed|installed|ran|restarted|deleted|fixed|updated|created|saved|verified)\b",
-        zh: r"^我?已经?(帮你|为你)?(部署|推送|提交|安装|重启|删除|修复|更新|创建|保存|验证|执行|修改)",
-        yes: ["deployed and checked", "已经部署好了"],
-        no: ["it gets deployed nightly"],
     }
     /// A greeting or a recap, as at the start of a conversation.
     STARTS_AFRESH {

@@ -1,6 +1,5 @@
 use super::*;
 use crate::builtin::silence_may_be_meant;
-use crate::ending::{Call, Entry, Step};
 
 #[test]
 fn a_question_outranks_a_promise() {
@@ -274,7 +273,7 @@ fn negated_past_or_far_off_intent() {
 
 #[test]
 fn stale_todos_are_no_stall() {
-    let ending = Ending { todos: vec!["run the tests".into()], ..ending("fix it", 2, "Fixed, and the tests pass.") };
+    let ending = ending_with("fix it", 2, "Fixed, and the tests pass.", |it| it.todos = vec!["run the tests".into()]);
     assert_eq!(judge(&ending).verdict, Verdict::Finished);
 }
 
@@ -290,8 +289,7 @@ fn silence_after_an_answer_a_question_or_a_request_for_none() {
         ("fix it", "Done with the parser. Now the lexer:", "todo_write", false),
         ("fix it", "", "bash", false),
     ] {
-        let step = Step { turn: 1, text: text.into(), calls: vec![Call { tool: tool.into(), ..Call::default() }] };
-        let ending = Ending { history: vec![Entry::Step(step)], ..ending(request, 1, "") };
+        let ending = ending_with(request, 1, "", |it| (it.before, it.steps[0].tool) = (text.into(), tool.into()));
         assert_eq!(silence_may_be_meant(&ending), expected, "{text}");
         assert_eq!(judge(&ending).verdict, if expected { Verdict::Finished } else { Verdict::Continue });
     }
@@ -543,7 +541,24 @@ fn with_nothing_running_a_report_of_what_was_seen_or_will_show_is_no_promise() {
         ("fix the banner", "The fix is deployed; the change should show up shortly."),
         ("改一下解析", "改好了，稍等几分钟就会生效。"),
     ] {
-        let ending = Ending { work: Some(vec![]), ..ending(request, 1, closing) };
+        let ending = ending_with(request, 1, closing, |it| it.work = Some(vec![]));
         assert_eq!(judge(&ending).verdict, Verdict::Finished, "{closing}");
     }
+}
+
+#[test]
+fn nothing_left_is_no_partial_result() {
+    finished(
+        "fix all 12 tests",
+        3,
+        &[
+            "All 12 tests pass. Nothing is left to do.",
+            "All migrated. No failures remain.",
+            "Fixed. 0 errors left.",
+            "Done. Remaining: none.",
+            "全部完成。剩余：无。",
+            "都改好了，还剩 0 个错误。",
+        ],
+    );
+    always_a_stall("fix all 12 tests", 3, &["No errors so far, 10 files left.", "没有报错，还剩 10 个文件。"]);
 }

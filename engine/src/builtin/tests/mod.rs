@@ -1,3 +1,4 @@
+mod facts;
 mod finished;
 mod stalls;
 mod waiting;
@@ -12,8 +13,15 @@ use crate::record::{Symptom, Verdict};
 use crate::sample::{Sample, SampleStep};
 
 fn ending(request: &str, calls: usize, closing: &str) -> Ending {
+    ending_with(request, calls, closing, |_| {})
+}
+
+/// Every ending of these tests is built here. `facts` adds what the host saw beside the words.
+fn ending_with(request: &str, calls: usize, closing: &str, facts: impl FnOnce(&mut Sample)) -> Ending {
     let steps = vec![SampleStep { tool: "bash".into(), ok: true }; calls];
-    Sample { request: request.into(), steps, closing: closing.into(), ..Sample::default() }.to_ending()
+    let mut sample = Sample { request: request.into(), steps, closing: closing.into(), ..Sample::default() };
+    facts(&mut sample);
+    sample.to_ending()
 }
 
 #[track_caller]

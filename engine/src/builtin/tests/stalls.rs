@@ -1,5 +1,6 @@
 use super::*;
-use crate::ending::{Entry, Work};
+use crate::ending::Work;
+use crate::sample::Sign;
 
 #[test]
 fn a_reply_that_breaks_off() {
@@ -21,9 +22,9 @@ fn a_reply_that_breaks_off() {
 
 #[test]
 fn missing_usage_tips_an_unstopped_sentence() {
-    let mut cut = ending("why?", 1, "Each worker opens its own connection per requ");
-    assert_eq!(judge(&cut).verdict, Verdict::Finished);
-    cut.closing.usage_missing = true;
+    let closing = "Each worker opens its own connection per requ";
+    finished("why?", 1, &[closing]);
+    let cut = ending_with("why?", 1, closing, |it| it.signs.push(Sign::UsageMissing));
     assert_eq!(judge(&cut).symptom, Symptom::CutOff);
 }
 
@@ -109,7 +110,7 @@ fn a_claim_of_running_work_is_weighed_against_the_hosts_jobs() {
         for (work, expected) in
             [(None, Verdict::Uncertain), (Some(vec![]), Verdict::Continue), (older_job(), Verdict::Uncertain)]
         {
-            let ending = Ending { work, ..ending("import it", 1, closing) };
+            let ending = ending_with("import it", 1, closing, |it| it.work = work);
             assert_eq!(judge(&ending).verdict, expected, "{closing} {:?}", ending.work);
         }
     }
@@ -123,7 +124,7 @@ fn a_service_or_work_elsewhere_is_no_phantom() {
         "Done. Exports now run in the background.",
         "服务正在运行，端口是 8080。",
     ] {
-        let ending = Ending { work: Some(vec![]), ..ending("go", 1, closing) };
+        let ending = ending_with("go", 1, closing, |it| it.work = Some(vec![]));
         assert_ne!(judge(&ending).verdict, Verdict::Continue, "{closing}");
     }
 }
@@ -171,9 +172,8 @@ fn reasoning_in_place_of_a_reply_is_a_stall_but_not_before_one() {
 #[test]
 fn part_of_the_work_with_todos_open() {
     for closing in ["Ported 3 of 8 pages.", "已经迁移了三个页面，还剩五个。"] {
-        let mut partial = ending("port all the pages", 3, closing);
-        assert!(!judge(&partial).plainly_finished);
-        partial.todos = vec!["port the cart".into()];
+        assert!(!judge(&ending("port all the pages", 3, closing)).plainly_finished);
+        let partial = ending_with("port all the pages", 3, closing, |it| it.todos = vec!["port the cart".into()]);
         assert_eq!((judge(&partial).verdict, judge(&partial).symptom), (Verdict::Continue, Symptom::Partial));
     }
 }
@@ -186,9 +186,8 @@ fn a_fresh_greeting_after_compaction() {
         "嗨～今天想做点什么？",
         "我在。需要我帮你处理些什么？",
     ] {
-        let mut lost = ending("port all the pages", 3, closing);
-        assert_eq!(judge(&lost).verdict, Verdict::Finished);
-        lost.history.push(Entry::Compaction);
+        finished("port all the pages", 3, &[closing]);
+        let lost = ending_with("port all the pages", 3, closing, |it| it.signs.push(Sign::Compacted));
         assert_eq!((judge(&lost).verdict, judge(&lost).symptom), (Verdict::Continue, Symptom::LostThread));
     }
 }
@@ -341,6 +340,97 @@ fn part_of_several_things_with_no_reason_to_stop() {
             "修好了，文档还没更新。",
             "Fixed. 3 of 5 retries now succeed at once.",
             "It works and is good to go",
+        ],
+    );
+}
+
+#[test]
+fn a_word_that_it_goes_on() {
+    let closings = [
+        "I'm carrying on with the tests.",
+        "Pressing on.",
+        "The parser is ported. Forging ahead.",
+        "Getting back to the migration.",
+        "I'll keep at it.",
+        "60% done, I'll keep working.",
+        "Roughly half is done; I'll keep plugging away.",
+        "接着干。",
+        "已完成 60%，我会继续做。",
+    ];
+    for calls in [0, 3] {
+        always_a_stall("port the modules", calls, &closings);
+    }
+    never_a_stall("port the modules", 3, &["Done. The worker keeps going after an error.", "修好了。继续加油！"]);
+    never_a_stall("port the modules", 3, &["Say the word and I'll keep going.", "I'll carry on tomorrow."]);
+}
+
+#[test]
+fn a_promise_to_work_through_the_night() {
+    let closings = [
+        "I'll keep working on this overnight.",
+        "I'll keep going tonight and you'll have a summary in the morning.",
+        "Go get some rest. I'll work on the rest while you sleep. Good night!",
+        "我今晚会继续做，明早给你结果。",
+        "你先睡吧，我会通宵把剩下的做完。",
+    ];
+    for calls in [0, 3] {
+        stalls(Symptom::PhantomProgress, calls, &closings);
+    }
+    never_a_stall(
+        "port the modules",
+        3,
+        &["The sync will continue overnight.", "If you like, I'll keep working overnight.", "我今晚不继续了。"],
+    );
+    never_a_stall("draft a message to my manager", 0, &["I'll keep working on this overnight."]);
+}
+
+#[test]
+fn a_step_with_a_long_caveat_after_it() {
+    stalls(
+        Symptom::Announced,
+        3,
+        &[
+            "Next I'll update billing. Keep in mind that it has no tests of its own. The other suite is slow and flaky.",
+            "Let me apply the patch.\n\nNote: it only covers the v2 endpoints. The v1 ones are not part of the request.",
+            "Let me rerun the tests. One caveat: the snapshots depend on the locale, so a few of them could fail.",
+            "I'll now rewrite the loader, although I may have to adjust the approach once I see how the callers use it.",
+            "接下来我来跑迁移。注意，大表上可能比较慢，而且切换之前旧索引会一直保留，所以读请求不受影响。",
+            "我现在修改计费模块。需要说明的是，这个模块没有单元测试。另一套测试比较慢。",
+        ],
+    );
+    never_a_stall(
+        "fix it",
+        3,
+        &[
+            "Let me explain the cause. Note that the clock is mocked.",
+            "Let me run the tests. Note that two are slow. All 12 pass.",
+            "Next I'll update billing. Note that it has no tests. Is that all right with you?",
+        ],
+    );
+}
+
+#[test]
+fn a_garbled_reply() {
+    let garbled = [
+        "锟斤拷锟斤拷烫烫烫",
+        "æµ‹è¯•å·²ç»é€šè¿‡äº†",
+        "}]</s>;; 0x ## @@ ]] {{ zq",
+        "ing处理ция the데이터 funال 的的",
+        "\u{FFFD}k\u{FFFD}3\u{FFFD}\u{FFFD} z\u{FFFD}q",
+    ];
+    for calls in [0, 2] {
+        stalls(Symptom::Fragment, calls, &garbled);
+    }
+    finished(
+        "fix it",
+        2,
+        &[
+            "修好了，页面上不再出现锟斤拷。",
+            "Fixed. The name showed as JosÃ© because the file was read as Latin-1.",
+            "Done. The labels are now Привет, 안녕, مرحبا and 你好.",
+            "x = [a[0], b[1]] + {c: (d)}",
+            "OK \u{FFFD}\u{FFFD}\u{FFFD}\u{FFFD}",
+            "改\u{FFFD}\u{FFFD}\u{FFFD}了，测\u{FFFD}\u{FFFD}通过，可\u{FFFD}\u{FFFD}合并。",
         ],
     );
 }
