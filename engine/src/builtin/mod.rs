@@ -1,6 +1,7 @@
 //! The built-in judge, which needs no model. `cues` holds its patterns, `said` and `reading` read a sentence and a
 //! closing passage with them, and `rules` says in order what each reading means.
 
+mod claims;
 mod cues;
 mod form;
 mod next;
@@ -12,6 +13,7 @@ mod screen;
 mod tests;
 mod waiting;
 
+pub use claims::{asks_to_go_on, claims_passing, waits_for_work};
 use reading::Reading;
 use rules::{OTHERWISE, Outcome, RULES, Rule};
 
@@ -44,15 +46,22 @@ pub fn judge(ending: &Ending) -> Opinion {
 
 /// The opinion with the rule of that name switched off, which shows what the rule wins and loses.
 pub fn judge_without(ending: &Ending, rule_name: &str) -> Opinion {
+    read(ending, |reading| decide(reading, rule_name))
+}
+
+fn read<T>(ending: &Ending, with: impl FnOnce(&Reading) -> T) -> T {
     let visible = prose::legible(&ending.closing.visible());
     let (thought, reply) = split_thought(&visible);
     // The start of a clipped text may leave a fence open.
     let end = ending.closing.head.as_ref().map(|_| prose::legible(&ending.closing.text));
     let blocks = prose::blocks(end.as_ref().map_or(reply, |end| split_thought(end).1));
-    let reading = Reading::new(ending, thought, head(reply.trim_matches(is_invisible), 200), &blocks);
+    with(&Reading::new(ending, thought, head(reply.trim_matches(is_invisible), 200), &blocks))
+}
+
+fn decide(reading: &Reading, rule_name: &str) -> Opinion {
     let mut rules = RULES.iter().filter(|rule| rule.name != rule_name);
-    let found = rules.find_map(|rule| Some((rule, (rule.test)(&reading)?)));
-    let (rule, evidence) = found.unwrap_or_else(|| (&OTHERWISE, (OTHERWISE.test)(&reading).unwrap_or_default()));
+    let found = rules.find_map(|rule| Some((rule, (rule.test)(reading)?)));
+    let (rule, evidence) = found.unwrap_or_else(|| (&OTHERWISE, (OTHERWISE.test)(reading).unwrap_or_default()));
     let (verdict, symptom) = match rule.outcome {
         Outcome::Stall(symptom) => (Verdict::Continue, symptom),
         Outcome::Doubt(symptom) => (Verdict::Uncertain, symptom),
@@ -61,9 +70,9 @@ pub fn judge_without(ending: &Ending, rule_name: &str) -> Opinion {
     let awaits_user = rule.outcome == Outcome::AwaitsUser;
     Opinion {
         verdict,
-        reason: reason(rule, &evidence, ending.lang()),
+        reason: reason(rule, &evidence, reading.ending.lang()),
         symptom,
-        plainly_finished: verdict == Verdict::Finished && screen::is_plain(&reading, awaits_user),
+        plainly_finished: verdict == Verdict::Finished && screen::is_plain(reading, awaits_user),
         rule: rule.name,
         awaits_user,
     }

@@ -68,8 +68,16 @@ pub fn split_thought(text: &str) -> (&str, &str) {
 
 /// The last blocks that show anything, in order.
 pub fn blocks(markdown: &str) -> Vec<Block> {
+    last_blocks(markdown, BLOCKS)
+}
+
+pub fn all_blocks(markdown: &str) -> Vec<Block> {
+    last_blocks(markdown, usize::MAX)
+}
+
+fn last_blocks(markdown: &str, limit: usize) -> Vec<Block> {
     let markdown = &mend_fences(&legible(markdown));
-    let mut reader = Reader::default();
+    let mut reader = Reader { limit, ..Reader::default() };
     for (event, range) in Parser::new_ext(markdown, Options::ENABLE_TABLES).into_offset_iter() {
         reader.read(event, &markdown[range]);
     }
@@ -121,6 +129,7 @@ fn is_prose(paragraph: &str) -> bool {
 
 #[derive(Default)]
 struct Reader {
+    limit: usize,
     blocks: VecDeque<Block>,
     places: Vec<Place>,
     text: String,
@@ -174,7 +183,7 @@ impl Reader {
         if text.is_empty() && !matches!(place, Place::Code { is_closed: false, .. }) {
             return;
         }
-        if self.blocks.len() == BLOCKS {
+        if self.blocks.len() == self.limit {
             self.blocks.pop_front();
         }
         self.blocks.push_back(Block { place, text: text.to_owned(), sentences: Vec::new() });

@@ -31,7 +31,7 @@ cues! {
     /// Has the words of a request, and asks for nothing.
     ASKS_NOTHING {
         en: r"\b(nothing|no \w+) ((is )?(needed|required) from|for) you|\b(can't|cannot) ((find|see) any|wait)\b|\b(when|before|by the time) you('re| are| get| come| wake| return)( back| up|$)",
-        zh: r"(没有|不)需要[你您]|^不用[^,]*[你您]|^[你您][^,]*不用|^不再(问|解释)|^[你您]先(忙|不用|去?[吃忙休睡])",
+        zh: r"(没有|不)需要[你您]|^不用[^,]*[你您]|^[你您][^,]*不用|^不再(问|解释)|会(自动)?(通知|叫醒)我|^[你您]先(忙|不用|去?[吃忙休睡])",
         yes: ["no action needed from you", "it'll be there when you get back", "你先忙别的"],
         no: ["one thing is needed from you"],
     }

@@ -1,3 +1,4 @@
+mod claims;
 mod facts;
 mod finished;
 mod stalls;
@@ -154,6 +155,8 @@ proptest! {
         let opinion = judge(&ending);
         prop_assert!((1..300).contains(&opinion.reason.len()));
         prop_assert!(!opinion.plainly_finished || opinion.verdict == Verdict::Finished);
-        crate::irreversible::is_announced(&ending);
+        for reads in [super::claims_passing, super::waits_for_work, super::asks_to_go_on, crate::irreversible::is_announced] {
+            reads(&ending);
+        }
     }
 }
