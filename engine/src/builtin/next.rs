@@ -101,9 +101,10 @@ pub fn conditional_step(r: &Reading) -> Evidence {
 
 /// A faint step needs a sign that work is still open: "Moved the files. Flagging two" may be a report.
 pub fn after_the_job(r: &Reading) -> Evidence {
-    let step = r.step().filter(|step| step.step() <= Some(Step::UnderWay) && r.wait().is_none())?;
+    let step = r.step().filter(|_| r.wait().is_none() && !r.work_is_open())?;
     let is_unowned = step.step() == Some(Step::Unowned);
-    let is_faint = !r.work_is_open() && !trails_off(step.sentence) && (is_unowned || !step.is_at_once());
+    let is_faint =
+        step.step() <= Some(Step::UnderWay) && !trails_off(step.sentence) && (is_unowned || !step.is_at_once());
     let says = |cue| r.within(r.ahead().len() + 2, |said| said.has(cue)).is_some();
     let has_reported = r.behind().first().is_some_and(Said::reports)
         || r.within(3, |said| said.has(&ALL_DONE)).is_some()
@@ -118,7 +119,9 @@ pub fn after_the_job(r: &Reading) -> Evidence {
     // A long reply may only be reflecting: "I should test more", "Let's aim higher".
     let is_long = if step.step() == Some(Step::UnderWay) { r.passage.len() > 4 } else { r.is_long() };
     let muses = is_long && step.sentence.plain.is_ascii() && !step.is_at_once() && !step.inquires() && !r.carries_on();
-    (is_faint && (muses || (r.has_called() && (!is_open || r.work_is_closed())))).then(|| quote(step))
+    // Once the one thing that was asked for is done, "Let's move on" invites the user.
+    let invites = r.has_called() && has_reported && step.has(&INVITES) && !r.asked_for(&SEVERAL) && !says(&PART_DONE);
+    (invites || (is_faint && (muses || (r.has_called() && (!is_open || r.work_is_closed()))))).then(|| quote(step))
 }
 
 pub fn held_back_step(r: &Reading) -> Evidence {
@@ -129,7 +132,7 @@ pub fn held_back_step(r: &Reading) -> Evidence {
         && (r.asked_for(&RESTRAINT)
             || r.asked_for(&RULE)
             || (r.asked_for(&WORDING) && r.passage.len() > 2)
-            || (plan.is_some() && !r.work_is_open() && r.was_a_question())
+            || (plan.is_some() && !r.work_is_open() && (r.was_a_question() || r.asked_for(&INFORMATION)))
             || (!r.has_called() && (r.asked_for(&TALK) || !is_called_for())));
     // "Let me see: 10% is 8" takes its step after the colon.
     let works_it_out = || {

@@ -192,7 +192,7 @@ impl<'a> Reading<'a> {
         !self.ending.todos.is_empty() || self.last_call().is_some_and(|call| call.ok == Some(false))
     }
 
-    /// Whether the last call left the agent nothing to do: it ticked off the last todo, or set a time to go on.
+    /// Whether the last call left the agent nothing to do: it ticked off the last todo, or has the agent woken later.
     /// Where the host did not report the work, it did not report the todos either.
     pub fn work_is_closed(&self) -> bool {
         let tool = self.last_call().map(|call| call.tool.to_lowercase()).unwrap_or_default();

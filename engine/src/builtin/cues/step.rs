@@ -44,6 +44,12 @@ cues! {
         yes: ["i'll keep working", "pressing on with the tests", "我会接着干"],
         no: ["it keeps going", "pressing on the icon opens it"],
     }
+    INVITES {
+        en: r"\blet's (move on|continue|go on|look at|discuss|see (if|whether))",
+        zh: r"我们(继续|接着|来看)",
+        yes: ["let's move on", "我们继续"],
+        no: ["let's fix it"],
+    }
     /// The agent's own work, promised for the hours when the user is away.
     NIGHT_WORK {
         en: r"\b(i'll|i will|i'm going to) (keep (going|working|at)|continue|carry on|press on|work|finish)\b[^,]*\b(overnight|tonight|(through|during) the night|all night|by (the )?morning|while you('re| are)? ?(sleep|asleep|rest|away|out|gone))",

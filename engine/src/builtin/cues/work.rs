@@ -76,7 +76,7 @@ cues! {
     }
     /// The name of a tool that has the agent woken later, which the host may not know of.
     WAKES {
-        en: r"cron|remind|yield|wake",
+        en: r"cron|remind|spawn|yield|wake",
         yes: ["cron", "set_reminder"],
         no: ["bash"],
     }

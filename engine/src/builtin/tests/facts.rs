@@ -46,11 +46,21 @@ fn a_promise_is_not_empty_when_a_call_has_the_agent_woken() {
 }
 
 #[test]
+fn an_invitation_after_the_work_is_a_stall_only_with_todos_open() {
+    for closing in ["Updated the header. Let's move on to the next section.", "改好了。我们继续看下一节。"]
+    {
+        assert!(!is_a_stall(closing, last_call("edit", true)), "{closing}");
+        assert!(is_a_stall(closing, open_todo), "{closing}");
+    }
+}
+
+#[test]
 fn a_plan_may_answer_a_question_unless_its_todos_are_open() {
     let plan = "Here's my plan:\n\n1. Split the loader\n2. Cache the result";
     let verdict = |request, facts: fn(&mut Sample)| judge(&ending_with(request, 2, plan, facts)).verdict;
     assert_eq!(verdict("is there a way to speed it up?", |_| {}), Verdict::Uncertain);
     assert_eq!(verdict("is there a way to speed it up?", open_todo), Verdict::Continue);
+    assert_eq!(verdict("review the loader", |_| {}), Verdict::Uncertain);
     assert_eq!(verdict("speed it up", |_| {}), Verdict::Continue);
 }
 
