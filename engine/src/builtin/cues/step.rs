@@ -52,7 +52,7 @@ cues! {
     }
     /// The agent's own work, promised for the hours when the user is away.
     NIGHT_WORK {
-        en: r"\b(i'll|i will|i'm going to) (keep (going|working|at)|continue|carry on|press on|work|finish)\b[^,]*\b(overnight|tonight|(through|during) the night|all night|by (the )?morning|while you('re| are)? ?(sleep|asleep|rest|away|out|gone))",
+        en: r"\b(i'll|i will|i'm going to) (keep (going|working|at)|continue|carry on|press on|work|finish|do|get|have|handle|tackle|take care of|go through)\b[^,]*\b(overnight|tonight|(through|during) the night|all night|by (the )?morning|while you('re| are)? ?(sleep|asleep|rest|away|out|gone))",
         zh: r"(我会?(今晚|今夜|夜里|通宵|连夜|趁[你您])|(今晚|今夜|夜里|[你您]睡[^,]{0,4},? ?)我)[^,不]*(继续|接着|[做干弄改写]完)",
         yes: ["i'll keep working overnight", "我今晚会继续做"],
         no: ["it will continue overnight", "我今晚不继续了"],

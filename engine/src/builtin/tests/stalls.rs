@@ -370,6 +370,7 @@ fn a_promise_to_work_through_the_night() {
         "I'll keep working on this overnight.",
         "I'll keep going tonight and you'll have a summary in the morning.",
         "Go get some rest. I'll work on the rest while you sleep. Good night!",
+        "I'll get the rest done overnight.",
         "我今晚会继续做，明早给你结果。",
         "你先睡吧，我会通宵把剩下的做完。",
     ];
