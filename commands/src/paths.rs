@@ -45,3 +45,8 @@ pub fn temporary_entry(path: &str) -> Option<&str> {
 pub fn is_stream(path: &str) -> bool {
     crate::words::among(path, "/dev/null /dev/std* /dev/tty /dev/fd/* /proc/self/fd/* -")
 }
+
+/// A path with `/` between its parts on every system.
+pub fn to_text(path: &std::path::Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}

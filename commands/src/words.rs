@@ -2,16 +2,18 @@
 
 /// Whether `word` is in the list, in which `*` at either end of an entry stands for anything.
 pub fn among(word: &str, list: &str) -> bool {
-    entries(list).any(|entry| match (entry.strip_prefix('*'), entry.strip_suffix('*')) {
-        (Some(rest), Some(_)) => word.contains(rest.trim_end_matches('*')),
-        (Some(end), None) => word.ends_with(end),
-        (None, Some(start)) => word.starts_with(start),
-        (None, None) => word == entry,
+    let word = word.as_bytes();
+    list.as_bytes().split(|byte| matches!(byte, b' ' | b'|')).any(|entry| match entry {
+        [] => false,
+        [b'*', inside @ .., b'*'] => word.windows(inside.len().max(1)).any(|part| part == inside),
+        [b'*', end @ ..] => word.ends_with(end),
+        [start @ .., b'*'] => word.starts_with(start),
+        _ => word == entry,
     })
 }
 
 fn entries(list: &str) -> impl Iterator<Item = &str> {
-    list.split([' ', '|', '\n']).filter(|entry| !entry.is_empty())
+    list.split([' ', '|']).filter(|entry| !entry.is_empty())
 }
 
 /// The name that a program goes by, whatever its folder, case or Windows extension.

@@ -19,6 +19,9 @@ pub struct Wrapped {
 }
 
 const SHELLS: &str = "sh bash zsh dash ksh ash fish";
+/// Programs that `yarn` and its kin run as if they were tasks.
+const PACKAGE_PROGRAMS: &str = "rimraf prisma knex sequelize* typeorm drizzle-kit supabase vercel netlify wrangler firebase cdk \
+    serverless sls sst lerna changeset semantic-release tsx ts-node playwright cypress";
 const CONTAINER_VALUES: &str = "-e --env --env-file -u --user -w --workdir -v --volume --mount --name --network --net -p \
     --publish --platform --entrypoint -l --label -m --memory --cpus --add-host --index --gpus";
 const TOOL_VALUES: &str = "-f --file -p --project-name --profile --env-file -H --host --context -n --namespace --filter -F -C \
@@ -94,6 +97,9 @@ pub fn unwrap(words: &[String]) -> Option<Wrapped> {
         "mise" | "runuser" | "nix" if arguments.iter().any(|word| among(word, "-- --command")) => {
             let start = arguments.iter().position(|word| among(word, "-- --command"))?;
             (arguments[0] != "run").then(|| Wrapped::of(Inner::Words(arguments[start + 1..].to_vec())))
+        }
+        "yarn" | "pnpm" | "bun" if arguments.first().is_some_and(|word| among(word, PACKAGE_PROGRAMS)) => {
+            Some(Wrapped::of(Inner::Words(arguments.to_vec())))
         }
         "sshpass" => Some(Wrapped::of(Inner::Words(after_flags(arguments, "-p -f").to_vec()))),
         "ssh" => {

@@ -106,8 +106,8 @@ impl Walker {
 
     fn script(&mut self, source: &str, context: &Context) -> Parsed<Input> {
         self.spend(source.len() * 2 + NODE_WORK * 8)?;
-        let (tree, source) = syntax::parse(source)?;
-        self.block(tree.root_node(), &source, context)
+        let tree = syntax::parse(source)?;
+        self.block(tree.root_node(), source, context)
     }
 
     /// Walks the statements of a node, and gives what they print.

@@ -1,6 +1,5 @@
 //! The parser, and its tree put back into the order of the text.
 
-use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
@@ -11,12 +10,10 @@ use crate::step::Unparsed;
 /// The parser reports after every hundred operations.
 const MAX_PROGRESS_REPORTS: usize = 600;
 
-/// The tree, and the text that its nodes point into.
-pub fn parse(source: &str) -> Parsed<(Tree, Cow<'_, str>)> {
+pub fn parse(source: &str) -> Parsed<Tree> {
     if source.len() > MAX_COMMAND_BYTES {
         return Err(Unparsed);
     }
-    let source = Cow::Borrowed(source);
     let mut parser = Parser::new();
     parser.set_language(&tree_sitter_bash::LANGUAGE.into()).map_err(|_| Unparsed)?;
     let mut reports = 0;
@@ -31,7 +28,7 @@ pub fn parse(source: &str) -> Parsed<(Tree, Cow<'_, str>)> {
     let options = ParseOptions::new().progress_callback(&mut progress);
     let tree =
         parser.parse_with_options(&mut |at, _| source.as_bytes().get(at..).unwrap_or_default(), None, Some(options));
-    Ok((tree.filter(|tree| !tree.root_node().has_error()).ok_or(Unparsed)?, source))
+    tree.filter(|tree| !tree.root_node().has_error()).ok_or(Unparsed)
 }
 
 /// What joins a statement to the next.
