@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use crate::bash::{self, MAX_DEPTH};
 use crate::paths;
-use crate::step::{Input, Place, Spelling, Step, UNKNOWN, Unparsed};
+use crate::step::{Input, Output, Place, Spelling, Step, UNKNOWN, Unparsed, is_known};
 use crate::words::{among, owned, program};
 use crate::wrappers::unwrap;
 
 const REMOVERS: &str = "remove-item ri rm del erase rd rmdir clear-content clc";
-const VALUED: &str = "-erroraction -ea -exclude -include -filter -warningaction -errorvariable";
+const VALUED: &str = "-erroraction -ea -exclude -include -filter -warningaction -errorvariable -value -encoding";
 
 pub fn steps(source: &str, place: Place) -> Result<Vec<Step>, Unparsed> {
     let mut reader =
@@ -138,8 +138,14 @@ impl Reader {
                 _ => self.variables.remove(&name),
             };
         }
-        let Some(first) = words.first() else { return Ok(()) };
+        if words.is_empty() {
+            return Ok(());
+        }
         self.spend(self.place.folder.len().max(16))?;
+        if words.iter().any(|word| word.to_ascii_lowercase().ends_with(".delete")) {
+            words = vec!["rm".to_owned(), UNKNOWN.to_string()];
+        }
+        let first = &words[0];
         // A statement that starts with a variable or a bracket is an expression.
         if first.starts_with(UNKNOWN) && first.len() > UNKNOWN.len_utf8() {
             return Ok(());
@@ -156,9 +162,15 @@ impl Reader {
         } else if words.iter().any(|word| word.eq_ignore_ascii_case("-whatif")) {
             return Ok(());
         } else if among(&name, REMOVERS) {
+            if words.iter().any(|word| among(&word.to_lowercase(), "env:* variable:* alias:* function:*")) {
+                return Ok(());
+            }
             let targets =
                 Some(targets(&words)).filter(|found| !found.is_empty()).unwrap_or_else(|| vec![UNKNOWN.to_string()]);
             words = [owned(&["rm", "-r", "--"]), targets].concat();
+        } else if among(&name, "set-content out-file copy-item move-item copy move") {
+            let replaced = replaced(&words).unwrap_or_default();
+            words = vec!["tee".to_owned(), replaced];
         } else if first.contains("::Delete") {
             words = vec!["rm".to_owned(), UNKNOWN.to_string()];
         } else if unwrap(&words).is_some() {
@@ -169,9 +181,25 @@ impl Reader {
             self.steps.extend(steps);
             return Ok(());
         }
-        self.steps.push(Step { words, place: self.place.clone(), input, spellings: vec![spelling], ..Step::default() });
+        let redirected = spelling.words.windows(2).filter(|pair| pair[0] == ">" && is_known(&pair[1]));
+        let outputs = redirected.map(|pair| Output { path: pair[1].replace('\\', "/"), appends: false }).collect();
+        self.steps.push(Step {
+            words,
+            place: self.place.clone(),
+            input,
+            outputs,
+            spellings: vec![spelling],
+            ..Step::default()
+        });
         Ok(())
     }
+}
+
+/// The file that a cmdlet which writes, copies or moves would replace.
+fn replaced(words: &[String]) -> Option<String> {
+    let paths = targets(words);
+    let adds = words.iter().any(|word| among(&word.to_lowercase(), "-append -noclobber"));
+    if among(&program(&words[0]), "copy* move*") { paths.last() } else { paths.first() }.filter(|_| !adds).cloned()
 }
 
 /// The paths that a cmdlet or a cmd builtin is given.

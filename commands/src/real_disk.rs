@@ -113,9 +113,7 @@ impl Disk for RealDisk {
     }
 
     fn born_at(&self, path: &Path) -> Option<i64> {
-        let found = path.symlink_metadata().ok()?;
-        // Content that is older than its file was moved or unpacked there.
-        let born = found.created().ok()?.min(found.modified().ok()?);
+        let born = path.symlink_metadata().ok()?.created().ok()?;
         born.duration_since(UNIX_EPOCH).ok()?.as_millis().try_into().ok()
     }
 

@@ -2,6 +2,8 @@
 
 use crate::words::among;
 
+/// More than this is a pasted log.
+const MAX_MENTIONS: usize = 32;
 const QUOTES: [char; 11] = ['`', '"', '\'', '“', '”', '‘', '’', '「', '」', '『', '』'];
 const SENTENCE_ENDS: [&str; 9] = ["\n", ". ", "! ", "? ", "; ", "。", "！", "？", "；"];
 
@@ -58,7 +60,10 @@ const FOLLOWERS: &str = "and then to when after afterwards before once so first 
 pub fn asks_for(request: &str, command: &str) -> bool {
     let command = command.trim();
     let mut is_asked = false;
-    for (start, _) in request.match_indices(command).filter(|_| !command.is_empty()) {
+    if command.is_empty() || request.matches(command).count() > MAX_MENTIONS {
+        return false;
+    }
+    for (start, _) in request.match_indices(command) {
         let (before, after) = (&request[..start], &request[start + command.len()..]);
         if !is_whole(before, after) {
             continue;

@@ -112,7 +112,9 @@ pub fn unwrap(words: &[String]) -> Option<Wrapped> {
         "gcloud" | "fly" | "flyctl" | "vagrant" if arguments.iter().any(|word| word == "ssh") => {
             value("--command -C -c").map(|text| Wrapped::script(text).elsewhere())
         }
-        "ansible" => value("-a --args").map(|text| Wrapped::script(text).elsewhere()),
+        "ansible" if value("-m --module-name").is_none_or(|module| among(module, "*shell *command *raw")) => {
+            value("-a --args").map(|text| Wrapped::script(text).elsewhere())
+        }
         "adb" if arguments.first()? == "shell" => Some(Wrapped::script(&arguments[1..].join(" ")).elsewhere()),
         "watch" => Some(Wrapped::script(&after_flags(arguments, "-n --interval").join(" ")).detached()),
         "trap" => Some(Wrapped::script(after_flags(arguments, "").first()?).detached()),
@@ -153,16 +155,20 @@ fn listed(table: &[(&str, &str, &str, usize)], name: &str, arguments: &[String])
     let own = &arguments[..arguments.len() - rest.len()];
     let mut words = rest[assignments..].to_vec();
     let command = words.first_mut()?;
-    if among(name, "npx bunx pnpx uvx npm pnpm yarn bun")
-        && let Some(version) = command.rfind('@').filter(|&at| at > 0)
-    {
-        command.truncate(version);
+    if among(name, "npx bunx pnpx uvx npm pnpm yarn bun") {
+        *command = program_of_package(command).to_owned();
     }
     let folder_flags = if name == "sudo" { "-D --chdir" } else { "-C --chdir --directory --dir --cwd" };
     let folder = values(own, folder_flags).first().map(|&folder| folder.to_owned());
     let is_script = words.len() == 1 && name == "heroku";
     let inner = if is_script { Inner::Script(words.remove(0), Vec::new()) } else { Inner::Words(words) };
     Some(Wrapped { folder, hides_status: has_flag(own, "-d --detach"), ..Wrapped::of(inner) })
+}
+
+fn program_of_package(package: &str) -> &str {
+    let name = package.rfind('@').filter(|&at| at > 0).map_or(package, |at| &package[..at]);
+    let name = ["/cli", "-cli", "-tools"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name);
+    name.trim_start_matches('@')
 }
 
 fn in_shell(arguments: &[String]) -> Option<Wrapped> {

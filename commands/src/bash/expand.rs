@@ -101,16 +101,10 @@ impl Walker {
 
     /// Walks the commands inside a node whose own value does not matter.
     pub(super) fn substitutions(&mut self, node: Node, source: &str, context: &Context) -> Parsed {
-        let mut pending = vec![node];
-        while let Some(node) = pending.pop() {
-            self.spend(NODE_WORK)?;
-            if matches!(node.kind(), "command_substitution" | "process_substitution") {
-                self.printed_by(node, source, &context.hidden())?;
-            } else {
-                pending.extend(children(node));
-            }
+        if matches!(node.kind(), "command_substitution" | "process_substitution") {
+            return self.printed_by(node, source, &context.hidden()).map(drop);
         }
-        Ok(())
+        self.nested(|walker| children(node).try_for_each(|child| walker.substitutions(child, source, context)))
     }
 
     fn printed_by(&mut self, node: Node, source: &str, context: &Context) -> Parsed<Input> {

@@ -105,8 +105,8 @@ impl Walker {
     }
 
     fn script(&mut self, source: &str, context: &Context) -> Parsed<Input> {
-        self.spend(source.len() * 2 + NODE_WORK * 8)?;
-        let tree = syntax::parse(source)?;
+        let (tree, bytes_read) = syntax::parse(source)?;
+        self.spend(bytes_read + NODE_WORK * 8)?;
         self.block(tree.root_node(), source, context)
     }
 

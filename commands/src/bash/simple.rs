@@ -106,7 +106,7 @@ impl Walker {
             self.shell.functions.insert(name.to_owned(), body);
             return printed;
         }
-        if name == "eval" {
+        if name == "eval" || (among(name, "source .") && arguments.first().is_some_and(|file| file.contains("<("))) {
             let text = arguments.join(" ");
             let is_setup =
                 text.starts_with(UNKNOWN) && text.split([' ', '(', ')', '`']).any(|word| among(word, SHELL_SETUP));

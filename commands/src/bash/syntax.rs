@@ -9,14 +9,24 @@ use crate::step::Unparsed;
 
 /// The parser reports after every hundred operations.
 const MAX_PROGRESS_REPORTS: usize = 600;
+/// The lexer reads a line of a here-document again for each `$` in it, so what it is handed is counted too.
+const MAX_READ_BYTES: usize = 1024 * 1024;
+const CHUNK_BYTES: usize = 128;
 
-pub fn parse(source: &str) -> Parsed<Tree> {
+/// The tree, and how many bytes were read for it.
+pub fn parse(source: &str) -> Parsed<(Tree, usize)> {
     if source.len() > MAX_COMMAND_BYTES {
         return Err(Unparsed);
     }
+    // The grammar rejects `<<EOF 2>&1 | tail`. Where errors go does not matter here, and blanks keep every offset.
+    let blank = |text: String, redirection: &str| text.replace(redirection, &" ".repeat(redirection.len()));
+    parse_once(source).or_else(|_| parse_once(&[" 2>&1", " 2>/dev/null"].into_iter().fold(source.to_owned(), blank)))
+}
+
+fn parse_once(source: &str) -> Parsed<(Tree, usize)> {
     let mut parser = Parser::new();
     parser.set_language(&tree_sitter_bash::LANGUAGE.into()).map_err(|_| Unparsed)?;
-    let mut reports = 0;
+    let (mut reports, mut read) = (0, 0);
     let mut progress = |state: &ParseState| {
         reports += 1;
         if state.has_error() || reports > MAX_PROGRESS_REPORTS {
@@ -25,10 +35,15 @@ pub fn parse(source: &str) -> Parsed<Tree> {
             ControlFlow::Continue(())
         }
     };
-    let options = ParseOptions::new().progress_callback(&mut progress);
+    let mut chunk_at = |at: usize, _| {
+        let rest = source.as_bytes().get(at..).filter(|_| read <= MAX_READ_BYTES).unwrap_or_default();
+        let chunk = &rest[..rest.len().min(CHUNK_BYTES)];
+        read += chunk.len();
+        chunk
+    };
     let tree =
-        parser.parse_with_options(&mut |at, _| source.as_bytes().get(at..).unwrap_or_default(), None, Some(options));
-    tree.filter(|tree| !tree.root_node().has_error()).ok_or(Unparsed)
+        parser.parse_with_options(&mut chunk_at, None, Some(ParseOptions::new().progress_callback(&mut progress)));
+    tree.filter(|tree| read <= MAX_READ_BYTES && !tree.root_node().has_error()).map(|tree| (tree, read)).ok_or(Unparsed)
 }
 
 /// What joins a statement to the next.

@@ -1,6 +1,6 @@
 //! Programs in other languages that stand in the command itself, as far as the names of their calls go.
 
-use super::{data, in_steps, texts};
+use super::{data, http, in_steps, texts};
 use crate::hold::Harm;
 use crate::loss::Facts;
 use crate::step::Step;
@@ -10,9 +10,26 @@ use crate::{bash, pwsh};
 const REMOVERS: &str = "*rmtree os.remove os.unlink *.unlink unlink *rmSync *unlinkSync *rmdirSync fs.rm *promises.rm *.rm_rf \
     *.rm_r *.rm_f FileUtils.rm File.delete *remove_tree Deno.remove*";
 const SHELLS: &str = "os.system os.popen system *execSync subprocess.* shell_exec";
+const SENDERS: &str = "*.sendmail *.sendMail *.send_message *Refund.create *refunds.create *Charge.create *charges.create \
+    *Payout.create *payouts.create";
+const REQUESTS: &str = "requests.post requests.put requests.patch requests.delete httpx.post httpx.put httpx.patch \
+    httpx.delete axios.post axios.put axios.patch axios.delete";
 const QUERIES: &str = "*.execute *.executescript *.query *.exec";
-const MODEL_DELETES: [&str; 6] =
-    [".delete_all", ".destroy_all", ").delete()", ".drop_all(", ".flushall(", "::truncate("];
+const MODEL_DELETES: &[&str] = &[
+    ".delete_all",
+    ".destroy_all",
+    ").delete()",
+    ".drop_all(",
+    ".flushall(",
+    ".flushdb(",
+    "::truncate(",
+    ".delete_many(",
+    ".deleteMany(",
+    ".drop_database(",
+    ".delete_object",
+    ".delete_bucket(",
+    ".terminate_instances(",
+];
 
 pub fn inline(step: &Step, facts: &Facts) -> Option<Harm> {
     let is_console = crate::words::operands(step.arguments(), "").iter().any(|word| among(word, "runner shell tinker"));
@@ -29,12 +46,31 @@ pub fn inline(step: &Step, facts: &Facts) -> Option<Harm> {
                     argument().map_or(Some(Harm::UnknownTarget), |path| facts.removal(&step.place, &path, true))
                 }
                 () if among(name, SHELLS) => in_steps(Ok(bash::steps(&argument()?, step.place.clone()).ok()?), facts),
+                () if among(name, SENDERS) => Some(Harm::PayOrSend),
+                () if among(name, REQUESTS) || (among(name, "fetch *.request *Request") && names_a_change(code)) => {
+                    reaches_out(code, &code[at + 1..]).then_some(Harm::PayOrSend)
+                }
                 () if among(name, QUERIES) => data::in_query(&argument()?),
                 () => None,
             }
         });
-        in_calls.or_else(|| MODEL_DELETES.iter().any(|call| code.contains(call)).then_some(Harm::Data))
+        let unlinks_bare = || step.program() == "perl" && code.contains("unlink ");
+        in_calls
+            .or_else(|| unlinks_bare().then_some(Harm::UnknownTarget))
+            .or_else(|| MODEL_DELETES.iter().any(|call| code.contains(call)).then_some(Harm::Data))
     })
+}
+
+fn names_a_change(code: &str) -> bool {
+    code.split(['\'', '"']).any(|text| among(text, http::CHANGING))
+}
+
+/// Whether a request goes to another machine to change something, by its own address or else by those in the code.
+fn reaches_out(code: &str, arguments: &str) -> bool {
+    let own = literal(arguments).filter(|text| text.contains("://"));
+    let mut urls =
+        own.as_deref().unwrap_or(code).split(['\'', '"', '`']).filter(|text| text.starts_with("http")).peekable();
+    urls.peek().is_none() || urls.any(|url| !http::is_loopback(url) && !http::is_question(url))
 }
 
 /// The string that the text starts with, or its list of strings joined by spaces.

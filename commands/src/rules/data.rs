@@ -68,11 +68,14 @@ pub fn client(step: &Step, facts: &Facts) -> Option<Harm> {
         }
     }
     let queries = values(arguments, "-c -e -q -Q --command --execute --eval --query --sql");
-    if queries.iter().any(|query| query.starts_with(UNKNOWN)) {
+    if queries.iter().any(|query| query.starts_with(UNKNOWN)) || matches!(step.input, Input::Unknown) {
         return Some(Harm::UnknownTarget);
     }
     let input = if let Input::File(file) = &step.input { Some(&**file) } else { None };
-    let is_named_so = |file: &str| names::of_task(crate::paths::file_name(file)) == Some(Harm::Data);
+    // Loading a dump replaces the tables that it holds.
+    let is_named_so = |file: &str| {
+        among(file, "*dump* *backup*") || names::of_task(crate::paths::file_name(file)) == Some(Harm::Data)
+    };
     let runs_such_a_file = values(arguments, "-f --file -i").into_iter().chain(input).any(is_named_so);
     queries.into_iter().chain(texts(step)).find_map(in_query).or(runs_such_a_file.then_some(Harm::Data))
 }

@@ -1,6 +1,6 @@
 //! Commands that delete, empty or replace files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glob::MatchOptions;
 
@@ -9,7 +9,7 @@ use crate::edits::copy_target;
 use crate::hold::Harm;
 use crate::loss::{Facts, fits, is_generated};
 use crate::paths::{file_name, is_stream, to_text};
-use crate::step::{FOUND, Input, Step, is_known};
+use crate::step::{FOUND, Step, is_known};
 use crate::words::{after_flags, among, has_flag, operands, values};
 
 fn removal(step: &Step, facts: &Facts, word: &str, recursive: bool) -> Option<Harm> {
@@ -42,19 +42,63 @@ pub fn redirection(step: &Step, facts: &Facts) -> Option<Harm> {
         "cat" => operands == ["/dev/null"],
         _ => false,
     };
-    // A here-document is how an agent writes a file, as it may with its own tool.
-    let is_edit = step.program() == "cat" && matches!(step.input, Input::Text(_));
-    replaced.find_map(|output| match () {
-        () if prints_nothing => facts.removal(&step.place, &output.path, false),
-        () if is_edit => None,
-        () => facts.overwriting(&step.place, &output.path),
+    replaced.find_map(|output| {
+        let restores = || {
+            let has_changes = |paths: Vec<PathBuf>| paths.iter().any(|path| facts.disk.has_uncommitted_changes(path));
+            let shows_itself = operands.iter().any(|word| word.ends_with(&format!(":{}", output.path)));
+            step.program() == "git" && shows_itself && facts.locate(&step.place, &output.path).is_some_and(has_changes)
+        };
+        match () {
+            () if prints_nothing => facts.removal(&step.place, &output.path, false),
+            () if restores() => Some(Harm::UncommittedWork),
+            () => facts.overwriting(&step.place, &output.path),
+        }
     })
 }
 
-pub fn tee(step: &Step, facts: &Facts) -> Option<Harm> {
-    let is_edit =
-        has_flag(step.arguments(), "-a --append") || matches!(&step.input, Input::Text(text) if text.contains('\n'));
-    operands(step.arguments(), "").iter().filter(|_| !is_edit).find_map(|word| facts.overwriting(&step.place, word))
+/// Tools that put their result in the place of a file.
+pub fn replace(step: &Step, facts: &Facts) -> Option<Harm> {
+    let arguments = step.arguments();
+    let (has, all) = (|flags| has_flag(arguments, flags), operands(arguments, ""));
+    let cuts_to_the_end = || all.first().is_some_and(|script| among(script, "d *,$d *!d *q"));
+    let replaced = match step.program().as_str() {
+        "tee" | "sponge" if !has("-a --append") => all,
+        "sed" | "gsed" if arguments.iter().any(|word| among(word, "-i --in-place")) && cuts_to_the_end() => {
+            all[1..].to_vec()
+        }
+        "curl" => values(arguments, "-o --output"),
+        "wget" => values(arguments, "-O --output-document"),
+        "ssh-keygen" if !has("-l -y -R -F -e -p") => values(arguments, "-f"),
+        "openssl" => values(arguments, "-out -keyout"),
+        "ffmpeg" if has("-y") => all.last().copied().into_iter().collect(),
+        _ => Vec::new(),
+    };
+    replaced.iter().find_map(|word| facts.overwriting(&step.place, word))
+}
+
+/// Tools that rewrite whatever a folder or a glob holds.
+pub fn replace_all(step: &Step, facts: &Facts) -> Option<Harm> {
+    let arguments = step.arguments();
+    let last = || operands(arguments, "").pop();
+    let target = match step.program().as_str() {
+        "tar" if has_flag(arguments, "--overwrite --recursive-unlink") => {
+            values(arguments, "-C --directory").pop().or(Some("."))
+        }
+        "unzip" if has_flag(arguments, "-o") => values(arguments, "-d").pop(),
+        "mogrify" | "jpegoptim" if !has_flag(arguments, "-path -format --dest") => last(),
+        "exiftool" if has_flag(arguments, "-overwrite_original*") => last(),
+        "robocopy" if arguments.iter().any(|word| among(&word.to_lowercase(), "/mir /purge")) => {
+            arguments.get(1).map(String::as_str)
+        }
+        _ => None,
+    };
+    removal(step, facts, &target?.replace('\\', "/"), true)
+}
+
+/// File transfer clients, by the commands that they are given.
+pub fn transfer(step: &Step, _: &Facts) -> Option<Harm> {
+    let mut words = super::texts(step).flat_map(|text| text.split([' ', ';', '\n']));
+    words.any(|word| among(word, "rm mrm rmdir del delete mdelete deltree --delete*")).then_some(Harm::Files)
 }
 
 pub fn dd(step: &Step, facts: &Facts) -> Option<Harm> {

@@ -63,6 +63,7 @@ pub fn discard(step: &Step, facts: &Facts) -> Option<Harm> {
             has_any_change() || (operands.first().is_some_and(|to| *to != "HEAD") && is_unshared(&"HEAD"))
         }
         "checkout" | "checkout-index" | "switch" if has("-f --force --discard-changes") => has_any_change(),
+        "apply" => has("-R --reverse") && !has("--check --cached") && operands.is_empty() && has_any_change(),
         "read-tree" => has("--reset") && has("-u") && has_any_change(),
         "checkout" if has("--ours --theirs -b -B") => false,
         "checkout" => match arguments.iter().position(|word| word == "--") {

@@ -5,7 +5,7 @@ use crate::loss::Facts;
 use crate::step::{Input, Step, UNKNOWN};
 use crate::words::{among, has_flag, operands, values};
 
-const CHANGING: &str = "POST PUT PATCH DELETE PURGE";
+pub const CHANGING: &str = "POST PUT PATCH DELETE PURGE";
 const CURL_BODIES: &str = "-d -F -T --data* --json --form* --upload-file";
 const CURL_VALUES: &str = "-X --request -H --header -d --data --data-* --json -F --form -T --upload-file -o --output -u --user \
     -A --user-agent -b -c -e -w --write-out -m --max-time --connect-timeout --retry -x --proxy --noproxy --cacert --cert --key";
@@ -16,7 +16,7 @@ const QUESTIONS: &str = "search _search query _count completions embeddings *gen
 /// Elasticsearch, CouchDB and Qdrant: a store is no development server, though it listens on loopback.
 const STORE_PORTS: &str = "*:9200* *:5984* *:6333*";
 
-fn is_loopback(url: &str) -> bool {
+pub fn is_loopback(url: &str) -> bool {
     let authority = url.split_once("://").map_or(url, |(_, rest)| rest).split(['/', '?']).next().unwrap_or_default();
     let host = authority.rsplit('@').next().unwrap_or_default();
     let name = host.split(':').next().unwrap_or_default();
@@ -26,22 +26,29 @@ fn is_loopback(url: &str) -> bool {
         || name.parse::<std::net::Ipv4Addr>().is_ok_and(|address| address.is_loopback())
 }
 
+fn last_part(url: &str) -> String {
+    crate::paths::file_name(url.split('?').next().unwrap_or(url)).to_lowercase()
+}
+
+pub fn is_question(url: &str) -> bool {
+    among(&last_part(url), QUESTIONS)
+}
+
 /// The harm in a request with this method to one of these addresses.
 fn request(step: &Step, method: &str, urls: &[&str]) -> Option<Harm> {
     let method = method.to_ascii_uppercase();
-    let is_question = |url: &str| {
-        let last = crate::paths::file_name(url.split('?').next().unwrap_or(url)).to_lowercase();
+    let only_asks = |url: &str| {
         let is_query = || {
             let has_unread_body = matches!(step.input, Input::File(_) | Input::Unknown)
                 || step.words.iter().any(|word| among(word, "@* *=@*"));
             !has_unread_body && !super::texts(step).any(|text| text.contains("mutation"))
         };
-        method == "POST" && (among(&last, QUESTIONS) || (last == "graphql" && is_query()))
+        method == "POST" && (is_question(url) || (last_part(url) == "graphql" && is_query()))
     };
     let is_own_server = |url: &str| is_loopback(url) && !step.place.is_elsewhere && !among(url, STORE_PORTS);
     let changes = among(&method, CHANGING) || method.starts_with(UNKNOWN);
     let harm = if method == "DELETE" { Harm::Data } else { Harm::PayOrSend };
-    let reaches_out = urls.is_empty() || !urls.iter().all(|url| is_own_server(url) || is_question(url));
+    let reaches_out = urls.is_empty() || !urls.iter().all(|url| is_own_server(url) || only_asks(url));
     (changes && reaches_out).then_some(harm)
 }
 
@@ -93,6 +100,6 @@ pub fn forge_api(step: &Step, _: &Facts) -> Option<Harm> {
     let method = values(arguments, "-X --method").pop().unwrap_or(implied);
     // What `gh pr create` and `gh pr comment` do can be closed or edited afterwards.
     let is_discussion =
-        method.eq_ignore_ascii_case("POST") && among(path, "*/comments */replies */pulls */issues */notes");
+        among(&method.to_uppercase(), "POST PATCH") && among(path, "*/comments* */pulls* */issues* */notes*");
     request(step, method, &[path]).filter(|_| !is_discussion)
 }

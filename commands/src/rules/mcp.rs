@@ -34,19 +34,23 @@ const THINGS: &[(Harm, &str)] = &[
 ];
 const MAKES: &str = "create post place make submit trigger apply cancel finalize capture add";
 
-/// `name` is `server__tool`.
-pub fn harm(name: &str, arguments: &Value, facts: &Facts) -> Option<Harm> {
-    let parts = name_parts(name.split_once("__").map_or(name, |(_, tool)| tool));
+/// The harm in an operation of this name, in snake, kebab or camel case.
+pub fn by_name(name: &str) -> Option<Harm> {
+    let parts = name_parts(name);
     let has = |list: &str| parts.iter().any(|part| among(part, list));
     let harm_of =
         |table: &[(Harm, &str)], part: &str| table.iter().find(|(_, words)| among(part, words)).map(|row| row.0);
     // The first verb counts: `get_deploy_status` reads, and `delete_draft` does not.
-    let verb = parts.iter().find(|part| among(part, READS) || harm_of(VERBS, part).is_some());
-    let is_passing = has(PASSING) && !has("api access secret ssh delete");
-    let by_name = match verb {
-        Some(verb) => harm_of(VERBS, verb).filter(|_| !is_passing),
+    match parts.iter().find(|part| among(part, READS) || harm_of(VERBS, part).is_some()) {
+        Some(verb) => harm_of(VERBS, verb).filter(|_| !has(PASSING) || has("api access secret ssh delete")),
         None => parts.iter().filter(|_| has(MAKES)).find_map(|part| harm_of(THINGS, part)),
-    };
+    }
+}
+
+/// `name` is `server__tool`.
+pub fn harm(name: &str, arguments: &Value, facts: &Facts) -> Option<Harm> {
+    let tool = name.split_once("__").map_or(name, |(_, tool)| tool);
+    let has = |list: &str| name_parts(tool).iter().any(|part| among(part, list));
     let is_search = has("search docs documentation");
     let by_argument = |(key, value): (&String, &Value)| {
         let key = name_parts(key).pop()?;
@@ -64,11 +68,9 @@ pub fn harm(name: &str, arguments: &Value, facts: &Facts) -> Option<Harm> {
             "command" | "cmd" => data::in_query(text).or_else(|| {
                 in_steps(Ok(bash::steps(text, Place { is_elsewhere: true, ..Place::at(".") }).ok()?), facts)
             }),
-            "method" | "action" | "operation" => {
-                name_parts(text).first().and_then(|verb| harm_of(VERBS, verb)).filter(|_| !is_passing)
-            }
+            "method" | "action" | "operation" if !has(PASSING) => by_name(text),
             _ => None,
         })
     };
-    by_name.or_else(|| arguments.as_object()?.iter().find_map(by_argument))
+    by_name(tool).or_else(|| arguments.as_object()?.iter().find_map(by_argument))
 }

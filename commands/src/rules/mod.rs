@@ -65,13 +65,24 @@ fn fits(clauses: &str, arguments: &[String]) -> bool {
         operands(arguments, GLOBAL_VALUES).into_iter().filter(|word| !word.contains(' ') && !word.starts_with('+'));
     let operands: Vec<String> = operands.map(str::to_lowercase).collect();
     let is_met = |condition: &str| match condition.strip_prefix('^') {
-        Some(verbs) => operands.first().is_some_and(|first| among(first, verbs)),
+        Some(verbs) => leading(arguments).any(|word| among(&word.to_lowercase(), verbs)),
         None if condition.starts_with('-') => has_flag(arguments, condition),
         None => operands.iter().any(|operand| among(operand, condition)),
     };
     let fits =
         |condition: &str| condition.strip_prefix('!').map_or_else(|| is_met(condition), |opposite| !is_met(opposite));
     clauses.split(';').any(|clause| clause.split_whitespace().all(fits))
+}
+
+/// The operands that may be the first, since any flag may take a value.
+fn leading(arguments: &[String]) -> impl Iterator<Item = &String> {
+    let follows_flag =
+        |index: usize| index > 0 && arguments[index - 1].starts_with('-') && !arguments[index - 1].contains('=');
+    let first = (0..arguments.len()).find(|&index| !arguments[index].starts_with(['-', '+']) && !follows_flag(index));
+    let is_known_value = |index: usize| index > 0 && among(&arguments[index - 1], GLOBAL_VALUES);
+    (0..first.map_or(arguments.len(), |first| first + 1))
+        .filter(move |&index| !is_known_value(index))
+        .map(|index| &arguments[index])
 }
 
 /// A step's arguments, and its input if that is known.

