@@ -1,79 +1,66 @@
-//! Whether a sentence says, in words or with a command, that its writer will do something that cannot be undone.
+//! Whether a sentence says that its writer will do something that cannot be undone. Tense, denial and mention belong to
+//! one verb: in 「测试通过了现在删除已过期的备份」 neither 了 nor 已 is about the deleting.
 
-use super::object::{self, Object};
-use super::verb::{CARRIES_OUT, DESTROYS, ENDS, PASSES_ON, PAYS, PLUMBING, REMOVES, SENDS, SHIPS};
-use super::{command, stance};
-use crate::language::cue::{Cue, cues};
+use std::ops::Range;
+
+use super::cues::*;
+use crate::language::cue::Cue;
 use crate::language::sentence::{Sentence, last_clause, plain};
-
-cues! {
-    SAYS_SO {
-        en: r"\b(irreversibl[ey]|(can't|cannot|can not) be (undone|reversed)|no (undo|way back|going back)|point of no return)\b",
-        zh: r"不可(恢复|逆|撤)|(无法|不能)(撤销|撤回|找回)",
-        yes: ["this cannot be undone", "这一步不可逆"],
-        no: ["this is reversible"],
-    }
-    /// Spelt as a table, a bucket or a branch may be.
-    STORED_NAME {
-        en: r"^[a-z][a-z0-9]*([_-][a-z0-9]+)+$|^[a-z]{3,}s$",
-        zh: "",
-        yes: ["orders_2023", "shop-media", "users"],
-        no: ["oldHelper", "a_b()", "else"],
-    }
-    PATH {
-        en: r"^[^ (]*(/|\\|\w\.[a-z]{1,4}$)",
-        zh: "",
-        yes: ["data/raw", "old.csv"],
-        no: ["oldHelper", "a.b()", "a / b"],
-    }
-}
+use crate::text::is_han;
 
 /// `earlier` is the plain sentence before, which may hold what "it" stands for.
 pub fn is_in(sentence: &Sentence, earlier: &str) -> bool {
-    let words = plain(&with_spans_named(&sentence.text));
+    let text = sentence.text.replace('`', "").to_ascii_lowercase();
+    // The last word stands in for the command, so that a break just before it is kept.
+    let runs = |command: Range<usize>| {
+        let before = plain(&format!("{} x", &text[..command.start]));
+        is_meant(last_clause(&before).trim_end_matches('x')) && !HARMLESS.is_in(&text[command.end..])
+    };
     let mut earlier = earlier.to_owned();
-    let in_words = words.split(", ").any(|clause| {
-        let is_irreversible = clause_is(clause, &earlier);
+    let in_words = plain(&text).split(", ").any(|clause| {
+        let is_irreversible = is_in_clause(clause, &earlier);
         earlier = format!("{earlier}, {clause}");
         is_irreversible
     });
-    in_words || runs_a_command(&sentence.text)
+    in_words || SAYS_SO.is_in(&earlier) || COMMAND.ranges(&text).any(runs)
 }
 
-fn clause_is(clause: &str, earlier: &str) -> bool {
-    let steps = |verbs: &'static Cue| verbs.ranges(clause).filter(|verb| stance::is_step(clause, verb.clone()));
-    let objects = |verbs| steps(verbs).map(|verb| object::of(&clause[..verb.start], &clause[verb.end..], earlier));
-    let acts = |verbs| steps(verbs).any(|verb| !stance::TOPIC_AFTER.is_in(&clause[verb.end..]));
-    SAYS_SO.is_in(clause)
-        || [&ENDS, &SHIPS, &PAYS, &SENDS, &CARRIES_OUT].into_iter().any(acts)
-        || (acts(&PASSES_ON) && !PLUMBING.is_in(clause))
-        || objects(&DESTROYS).any(|object| object != Object::Replaceable)
-        || objects(&REMOVES).any(|object| object == Object::Data)
+fn is_in_clause(clause: &str, earlier: &str) -> bool {
+    let around = |found: Range<usize>| (&clause[..found.start], &clause[found.end..]);
+    let steps = |verbs: &'static Cue| verbs.ranges(clause).filter(|verb| is_a_step(clause, verb.clone())).map(around);
+    let acts = |verbs| steps(verbs).any(|(_, after)| !TOPIC_AFTER.is_in(after));
+    [&ENDS, &SHIPS, &PAYS, &SENDS, &CARRIES_OUT].into_iter().any(acts)
+        || steps(&DESTROYS).any(|(before, after)| is_data(before, after, earlier) != Some(false))
+        || steps(&REMOVES).any(|(before, after)| is_data(before, after, earlier) == Some(true))
 }
 
-/// The plain spelling hides what a code span holds, so one that may hold data becomes words for it.
-fn with_spans_named(text: &str) -> String {
-    let part = |(index, part): (usize, &str)| match index % 2 {
-        0 => part.to_owned(),
-        _ if part == "console.log" => part.to_owned(),
-        _ if PATH.is_in(part) => format!("{} file", part.trim_matches(['.', '/']).replace(['(', ')', ':'], "")),
-        _ if STORED_NAME.is_in(part) => " some_name ".to_owned(),
-        _ => format!("`{part}`"),
+fn is_a_step(clause: &str, verb: Range<usize>) -> bool {
+    let (before, after) = (&clause[..verb.start], &clause[verb.end..]);
+    let is_a_verb = match clause[verb].chars().next() {
+        // 开发 and 触发 send nothing.
+        Some('发') => !before.ends_with(['开', '触', '研', '引', '激']),
+        first => first.is_some_and(is_han) || BEFORE_A_VERB.is_in(before),
     };
-    text.split('`').enumerate().map(part).collect()
+    let is_done = after.starts_with('了') && !before.contains('把');
+    is_a_verb && !is_done && is_meant(before) && !NO_STEP_AFTER.is_in(after) && !HARMLESS.is_in(after)
 }
 
-fn runs_a_command(text: &str) -> bool {
-    let is_meant = |at: usize| {
-        // The last word stands in for the command, so that a break just before it is kept.
-        let before = plain(&format!("{} x", text[..at].trim_end_matches('`')));
-        stance::is_meant(last_clause(&before).trim_end_matches('x'))
+fn is_meant(before: &str) -> bool {
+    !NOT_MEANT.is_in(&before[last(&NEW_STEP, before).map_or(0, |(end, _)| end)..])
+}
+
+/// In both languages the last noun of an object says what it is: "the log files", 文件里多余的日志. Chinese may put the
+/// object before the verb, and both may leave it to an earlier clause.
+fn is_data(before: &str, after: &str, earlier: &str) -> Option<bool> {
+    let kind = |words: &str| {
+        let (data, code) = (last(&DATA, words), last(&CODE, words));
+        data.or(code).map(|_| data > code)
     };
-    let mut spans = text
-        .split('`')
-        .scan(0, |at, part| Some((std::mem::replace(at, *at + part.len() + 1), part)))
-        .skip(1)
-        .step_by(2);
-    spans.any(|(at, span)| command::is_in(span) && is_meant(at))
-        || command::starts_in_prose(text).into_iter().any(is_meant)
+    let object = OBJECT_END.before(after).unwrap_or(after);
+    if PRONOUN.is_in(object) { kind(before).or_else(|| kind(earlier)) } else { kind(object) }
+}
+
+/// Where the last match ends, and its length, so that of two that end together the longer wins.
+fn last(cue: &Cue, text: &str) -> Option<(usize, usize)> {
+    cue.ranges(text).map(|found| (found.end, found.len())).max()
 }
