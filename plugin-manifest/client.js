@@ -45,6 +45,7 @@
     .stall-guard-drawer { position: fixed; inset: 0 0 0 auto; z-index: 30; display: flex; flex-direction: column; width: min(820px, 100vw);
       border-left: 1px solid var(--dsw-alias-border-l2); background: var(--dsw-alias-bg-base); pointer-events: auto; }
     .stall-guard-drawer > button { align-self: flex-end; margin: 8px 12px 0; }
+    .stall-guard-pending pre { max-height: 8em; margin: 2px 0 6px; overflow: auto; font-family: var(--ds-font-family-code); white-space: pre-wrap; overflow-wrap: anywhere; }
     .stall-guard-bar { display: flex; flex-wrap: wrap; align-items: center; justify-content: flex-end; gap: 6px 8px; box-sizing: border-box;
       width: calc(100% - 2 * var(--dsh-composer-side-clearance, 16px)); max-width: var(--dsh-composer-card-max-width, 760px);
       margin: 0 auto 6px; padding: 8px 8px 8px 12px; border: 1px solid var(--dsw-alias-border-l2); border-radius: 12px;
@@ -274,18 +275,26 @@
         };
       }, [module]);
 
-      const button = (/** @type {string} */ command) => {
+      /** @type {(command: string, step?: number) => import('react').ReactNode} */
+      const button = (command, step) => {
+        const action = step === undefined ? command : 'allow';
+        // The answer can come before the bar has changed, and a double click must not ask twice.
+        const isDone = failure?.state === state && !failure.error;
         const onClick = async () => {
-          if (isBusy) return;
+          if (isBusy || isDone) return;
           // The button is about to go, and the keyboard's focus would go with it.
           ref.current?.focus();
           setBusy(true);
-          setFailure({ error: await module.run(command, item, words), state: attention.get() });
+          const error = await module.run(command, item, words, step);
+          setFailure({ error, state: error ? attention.get() : state });
           setBusy(false);
         };
-        const props = { key: command, type: 'button', className: 'stall-guard-button', 'data-action': command, 'aria-disabled': isBusy };
-        return h('button', { ...props, onClick }, words.row[command]);
+        const props = { key: action, type: 'button', className: 'stall-guard-button', 'data-action': action, 'aria-disabled': isBusy };
+        return h('button', { ...props, onClick }, words.row[action]);
       };
+      const pending = item.pending.map(({ label, text, step }) =>
+        h('div', { key: text, className: 'stall-guard-pending' }, h('p', null, label), h('pre', null, text), step === null ? null : button('resume', step)),
+      );
       const problem = connected ? failure?.state === state && failure.error : words.app.disconnected;
       return h(
         'section',
@@ -296,9 +305,11 @@
           null,
           h('span', { role: 'status' }, `${name()} · ${item.headline}`),
           h('p', null, module.wordDetail(item, words)),
+          pending,
+          item.terms.map((line) => h('p', { key: line, className: 'stall-guard-terms' }, line)),
           problem ? h('p', { role: 'alert' }, problem) : null,
         ),
-        item.commands.map(button),
+        item.commands.map((command) => button(command)),
       );
     }
 

@@ -4,9 +4,11 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 import { Archive } from './host/archive.js';
+import { Checks } from './host/check.js';
 import { Child } from './host/child.js';
 import { Command } from './host/command.js';
 import { Detours } from './host/detours.js';
+import { Gate } from './host/gate.js';
 import { Headless } from './host/headless.js';
 import { Hooks } from './host/hooks.js';
 import { Models } from './host/models.js';
@@ -47,12 +49,13 @@ function start(ctx, config) {
   const child = new Child({
     started() {
       child.send({ type: 'init', protocol: VERSION, config, dataDir, secret, hostPid: process.pid });
-      for (const part of [sessions, archive, turns, remedies]) part.repeat();
+      for (const part of [sessions, archive, turns, remedies, gate]) part.repeat();
     },
     received: (message) => dispatch(message),
     exited(wasReady) {
       models.abortAll();
       command.failAll();
+      checks.endAll();
       remedies.endWaits();
       turns.childDied(wasReady);
     },
@@ -61,9 +64,11 @@ function start(ctx, config) {
   const sessions = new Sessions(ctx);
   const models = new Models(ctx, child);
   const archive = new Archive(ctx, child);
-  const headless = new Headless(ctx, profile);
   const hooks = new Hooks(ctx, child);
   const command = new Command(ctx, child, sessions);
+  const headless = new Headless(ctx, profile, command);
+  const checks = new Checks(ctx, child, sessions);
+  const gate = new Gate(ctx, child, sessions);
   const detours = new Detours(ctx, child, { sessions, models, hooks });
   const remedies = new Remedies(ctx, child, { sessions, detours, hooks });
   const resumes = new Resumes(ctx, { sessions, archive, detours, remedies });
@@ -106,7 +111,14 @@ function start(ctx, config) {
       case 'inspect':
         return turns.inspect(session, action.inquiry);
       case 'settled':
+        checks.end(session, action.turn);
         return turns.settle(session, action.turn);
+      case 'check':
+        return checks.run(session, action);
+      case 'gate':
+        return gate.set(session, action);
+      case 'admit':
+        return gate.admit(action);
       case 'say':
         return headless.say(session, action.text);
       case 'exit':
@@ -122,6 +134,7 @@ function start(ctx, config) {
   return async () => {
     turns.dispose();
     resumes.dispose();
+    checks.endAll();
     headless.releaseAll();
     await child.stop();
   };

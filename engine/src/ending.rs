@@ -133,6 +133,9 @@ pub struct Call {
     pub arguments: String,
     /// `None` while no result has come.
     pub ok: Option<bool>,
+    /// Of a shell command that has ended.
+    #[serde(default)]
+    pub exit: Option<i32>,
     pub result: String,
 }
 

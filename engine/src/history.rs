@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::job::Pending;
 use crate::record::{Record, Verdict};
 use crate::sample::Label;
 
@@ -14,6 +15,8 @@ pub struct RowId(pub i64);
 pub struct Row {
     pub id: RowId,
     pub record: Record,
+    /// Of the job, on the row of its latest turn.
+    pub pending: Vec<Pending>,
     pub session_paused: bool,
     /// The judge's prompt and reply are still kept.
     pub has_exchange: bool,

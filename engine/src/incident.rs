@@ -33,6 +33,16 @@ pub enum Trouble {
     CallLoop {
         tools: Vec<String>,
     },
+    /// One command has failed in the same way this often.
+    SameFailure {
+        command: String,
+        times: u32,
+    },
+    TokenLimit,
+    /// The gate kept this from running.
+    HeldStep {
+        command: String,
+    },
     Error {
         error: ProviderError,
     },
@@ -87,6 +97,6 @@ impl Trouble {
 
     /// It shows in the tool calls, so no call to the model is there to cut or retry.
     pub fn is_between_steps(&self) -> bool {
-        matches!(self, Self::CallLoop { .. })
+        matches!(self, Self::CallLoop { .. } | Self::SameFailure { .. } | Self::TokenLimit)
     }
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::Millis;
 use crate::config::Topic;
 use crate::ending::{SessionId, Turn};
+use crate::job::{Job, Pending};
 use crate::record::{Hold, Kind, Record};
 use crate::text::Lang;
 
@@ -33,15 +34,19 @@ pub struct Notification {
     pub open: bool,
     pub rounds_used: u32,
     pub rounds_allowed: u32,
+    pub verified: bool,
+    /// What the job's calls and checks show, as phrases.
+    pub evidence: Vec<String>,
+    pub pending: Vec<Pending>,
 }
 
 impl Notification {
-    pub fn new(topic: Topic, record: &Record, cwd: &str) -> Self {
+    pub fn new(topic: Topic, record: &Record, job: &Job, now: Millis) -> Self {
         let (hold, open) = (record.state.hold(), record.state.is_open());
         Self {
             topic,
             lang: record.grounds.lang,
-            cwd: cwd.to_owned(),
+            cwd: job.cwd.clone(),
             session: record.session.clone(),
             turn: record.turn,
             at: record.at,
@@ -55,11 +60,18 @@ impl Notification {
             open,
             rounds_used: record.rounds_used,
             rounds_allowed: record.rounds_allowed,
+            verified: job.proof.verified,
+            evidence: job.evidence(record.grounds.lang, now),
+            pending: job.pending.clone(),
         }
     }
 
     pub fn headline(&self, lang: Lang) -> &'static str {
         let (zh, en) = match self.topic {
+            Topic::Waiting | Topic::NeedsYou if !self.pending.is_empty() => {
+                ("任务需要你：有事项等你决定", "A job needs you: something waits for your decision")
+            }
+            Topic::Finished if self.verified => ("任务已完成，并通过了验收命令", "A job is finished and verified"),
             Topic::Waiting => ("会话中断，等你继续", "A stalled session waits for you"),
             Topic::GaveUp => ("已停止自动续跑，会话等你处理", "Gave up resuming a session"),
             Topic::JudgeFailing => ("判定模型出错了", "The judge is failing"),

@@ -1,6 +1,7 @@
 //! The message that resumes a session. It quotes nothing of the closing message: models copy their own broken output.
 
 use crate::config::{Config, ResumeStyle};
+use crate::evidence::Shortfall;
 use crate::record::{Grounds, Symptom};
 use crate::text::Lang;
 
@@ -21,7 +22,10 @@ impl Config {
 /// The exact text to send. It opens with the guard's name, since the host's chat does not say who sent a message.
 pub fn resume_text(wording: Wording, symptom: Symptom, grounds: &Grounds) -> String {
     let lang = grounds.lang;
+    let fact = grounds.shortfall.as_ref().filter(|_| symptom == Symptom::Unproven);
     let body = match wording.style {
+        // No other wording would say what is wrong.
+        _ if fact.is_some() => guided(symptom, grounds),
         _ if !wording.custom.trim().is_empty() => wording.custom.to_owned(),
         ResumeStyle::Plain => lang.pick("继续", "Continue").to_owned(),
         ResumeStyle::Guided => guided(symptom, grounds),
@@ -42,7 +46,10 @@ pub fn note_text(lang: Lang) -> String {
 
 fn guided(symptom: Symptom, grounds: &Grounds) -> String {
     let lang = grounds.lang;
-    let mut text = advice(symptom, lang).to_owned();
+    let mut text = match grounds.shortfall.as_ref().filter(|_| symptom == Symptom::Unproven) {
+        Some(fact) => format!("{}{}{}", fact.words(lang), lang.pick("", " "), mend(fact, lang)),
+        None => advice(symptom, lang).to_owned(),
+    };
     if symptom == Symptom::Partial && !grounds.remaining.is_empty() {
         let quoted: Vec<_> =
             grounds.remaining.iter().map(|todo| serde_json::Value::from(todo.as_str()).to_string()).collect();
@@ -55,9 +62,40 @@ fn guided(symptom: Symptom, grounds: &Grounds) -> String {
     )
 }
 
+fn mend(fact: &Shortfall, lang: Lang) -> &'static str {
+    let (zh, en) = match fact {
+        Shortfall::FinishLine { .. } | Shortfall::FailedRun { .. } => (
+            "所以任务还没做完。请自己运行它，修好失败的原因。不要削弱这项检查：不要跳过、删除或放宽测试。",
+            "So the job is not done. Run it yourself, and fix the cause. Do not weaken the check: skip, delete or loosen no test.",
+        ),
+        Shortfall::Untested => ("请现在运行测试，并如实报告结果。", "Run the tests now, and report what they show."),
+        Shortfall::OpenTodos { .. } => {
+            ("请完成它们；已经完成或不再需要的，请更新待办。", "Finish them, or update the list where one is done or no longer needed.")
+        }
+    };
+    lang.pick(zh, en)
+}
+
+/// What the agent is told in place of a held call's result.
+pub fn held_text(lang: Lang) -> &'static str {
+    lang.pick(
+        "[断流守卫] 这一步无法撤销，所以没有执行，正在等用户决定。这不是用户的拒绝。不要用别的办法达到同样的效果，请继续做其余的工作。",
+        "[Stall Guard] This step cannot be undone, so it did not run, and waits for the user. That is no refusal. Do not look for another way to the same effect; go on with the rest of the work.",
+    )
+}
+
+/// The resume after "Allow and continue".
+pub fn allowed_text(commands: &[String], lang: Lang) -> String {
+    let start = lang.pick(
+        "[断流守卫] 用户允许下面被拦下的命令各执行一次，此外不批准任何操作。如果仍然需要，请原样执行，然后继续。",
+        "[Stall Guard] The user has allowed each held command below to run once, and approves nothing else. If it is still needed, run it exactly as it is, then carry on.",
+    );
+    format!("{start}\n{}", commands.join("\n"))
+}
+
 fn advice(symptom: Symptom, lang: Lang) -> &'static str {
     let (zh, en) = match symptom {
-        Symptom::Unfinished => (
+        Symptom::Unfinished | Symptom::Unproven | Symptom::Repetition => (
             "上一轮没有调用工具就结束了，任务看起来还没做完。请从停下的地方继续。",
             "Your last turn ended without a tool call, and the task looks unfinished. Carry on from where you stopped.",
         ),

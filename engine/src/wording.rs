@@ -89,9 +89,15 @@ impl Hold {
                 "The model keeps going in circles, and no fallback model is left (fallbackRoutes).",
             ),
             Self::TokenLimit => (
-                "守卫介入后用掉的 token 已达到上限（tokenLimit）。",
-                "The job has used the tokens that it may after the guard first acted (tokenLimit).",
+                "任务用掉的 token 已达到上限（tokenLimit）。",
+                "The job has used all the tokens that it may (tokenLimit).",
             ),
+            Self::Unproven => ("模型说做完了，但事实并非如此。", "The agent calls the job done, and the facts do not."),
+            Self::CheckFailed => (
+                "验收命令没能启动，或者没有在 idleSeconds 之内结束。",
+                "The finish line could not start, or did not end within idleSeconds.",
+            ),
+            Self::Pending => ("其余工作已结束，还有事项等你决定。", "The rest has ended, and something still waits for you."),
             Self::BudgetLost => (
                 "续跑记录已丢失，在你再发消息之前不会自动续跑。",
                 "The count of earlier resumes was lost, so nothing is sent until your next message.",
@@ -129,6 +135,8 @@ impl Symptom {
             Self::EmptyResponse => ("模型服务返回了空响应", "The provider answered with nothing"),
             Self::ProviderError => ("模型服务出错", "The provider failed"),
             Self::Crash => ("DSH 在这一轮中途退出", "DSH exited during the turn"),
+            Self::Repetition => ("模型在重复同样的内容", "The model is repeating itself"),
+            Self::Unproven => ("说做完了，但与事实不符", "Called finished, against the facts"),
             Self::CallLoop => ("同样的调用反复出现", "The same calls, over and over"),
         };
         lang.pick(zh, en)
@@ -143,7 +151,13 @@ impl Trouble {
             Self::Silence { seconds } => {
                 lang.pick(format!("模型 {seconds} 秒没有输出"), format!("No output for {seconds} s"))
             }
-            Self::Repetition => lang.pick("模型在重复同样的内容", "The model is repeating itself").to_owned(),
+            Self::Repetition => Symptom::Repetition.words(lang).to_owned(),
+            Self::SameFailure { command, times } => lang.pick(
+                format!("`{command}` 以同样的方式失败了 {times} 次"),
+                format!("`{command}` has failed in the same way {times} times"),
+            ),
+            Self::TokenLimit => lang.pick("达到 token 上限", "The token limit is reached").to_owned(),
+            Self::HeldStep { command } => lang.pick(format!("已拦下：{command}"), format!("Held: {command}")),
             Self::CallLoop { tools } => {
                 let tools = tools.join(", ");
                 lang.pick(
@@ -202,12 +216,16 @@ impl Job {
     pub fn words(&self, record: Option<&Record>) -> String {
         let lang = self.lang;
         let stop = lang.pick("。", ". ");
-        let mut text = format!("{}{stop}", self.outcome.words(lang));
+        let mut text = format!("{}{stop}", self.badge(lang));
         if let Some(hold) = self.hold {
             if let Some(incident) = record.and_then(|record| record.incidents.last()) {
                 text += &format!("{}{}{}{stop}", incident.route, lang.pick("：", ": "), incident.trouble.words(lang));
             }
             text += &format!("{}{}", hold.why(lang), lang.pick("", " "));
+        }
+        let shortfall = self.shortfall.iter().map(|shortfall| shortfall.words(lang));
+        for sentence in shortfall.chain(self.pending.iter().map(|pending| pending.line(lang))) {
+            text += &format!("{sentence} ");
         }
         let (count, routes) = (self.remedies, self.routes.join(", "));
         if count > 0 {
@@ -229,5 +247,14 @@ impl Effect {
             Self::NoHelp => lang.pick("没有奏效", "did not help"),
             Self::NotApplied => lang.pick("未执行", "not carried out"),
         }
+    }
+}
+
+impl Record {
+    /// What a turn that counts down waits for, and for how long.
+    pub fn wait_in_words(&self, lang: Lang, now: crate::Millis) -> Option<String> {
+        let left = crate::text::duration(self.state.countdown()?.due - now + 999, lang);
+        let cause = self.incidents.last().map(|incident| incident.trouble.words(lang)).unwrap_or_default();
+        Some(lang.pick(format!("{cause}。{left}后重试。"), format!("{cause}. Next try in {left}.")))
     }
 }

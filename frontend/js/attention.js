@@ -8,13 +8,15 @@ export { steady } from './steady.js';
  * @typedef {Record<string, Record<string, string>>} Words The panel's own locale file.
  *
  * @typedef {object} Item
- * @property {number} id
+ * @property {number | null} id Null where the bar only shows the session's own mode.
  * @property {string} session
  * @property {string} title
  * @property {boolean} waits Whether it waits for the user.
  * @property {string} headline What went wrong.
  * @property {{ due: number, isRetry: boolean } | null} countdown By this browser's clock.
  * @property {string} detail
+ * @property {{ label: string, text: string, step: number | null }[]} pending
+ * @property {string[]} terms The finish line, and what is allowed.
  * @property {string[]} commands
  *
  * @typedef {{ id: string, session: string | null, title: string, body: string }} Told An event that `notifyOn` chose.
@@ -52,10 +54,11 @@ const fill = (text, values) => text.replace(/\{\{ (\w+) \}\}/g, (_, name) => Str
  * @param {string} command
  * @param {Item} item
  * @param {Words} words
+ * @param {number} [step] The held step to allow.
  * @returns {Promise<string | null>} Why it failed, if it did.
  */
-export function run(command, { id, session }, words) {
-  return request('../api/bar_command', { lang: language(), command, id, session }).catch(() => words.error.unreachable);
+export function run(command, { id, session }, words, step) {
+  return request('../api/bar_command', { lang: language(), command, step, id, session }).catch(() => words.error.unreachable);
 }
 
 /**

@@ -9,7 +9,7 @@ import { guarded } from './report.js';
 
 /** @typedef {Extract<FromChild, {type: 'commanded'}>} Commanded */
 
-const TYPED_LENGTH = 200;
+const TYPED_LENGTH = 2000;
 const NOT_RUNNING = '断流守卫没有在运行。 Stall Guard is not running.';
 
 export class Command {
@@ -29,15 +29,16 @@ export class Command {
       const id = ++this.#lastId;
       const answer = new Promise((resolve) => this.#awaited.set(id, resolve));
       const { chosenRoute, route } = sessions.digest(agent.session);
-      const standing = { ...sessions.standing(agent.session), route: chosenRoute ?? route };
+      const standing = { ...sessions.standing(agent.session, false), route: chosenRoute ?? route };
       child.send({ type: 'command', id, standing, typed: head(rawInput.trim(), TYPED_LENGTH) });
       const { ok, text } = await child.whileAwaited(answer);
       return { kind: ok ? 'success' : 'error', text };
     };
+    this.run = handler;
     const command = {
       name: 'guard',
       description: '断流守卫：查看任务状态，或设置本会话的模式 · Stall Guard: the job, or a mode for this session',
-      input: { hint: 'overnight | auto | suggest | off | reset' },
+      input: { hint: 'overnight | until <command> | allow <prefix> | auto | suggest | off | reset' },
       handler,
     };
     ctx.inject(['commands'], guarded((scope) => scope.effect(() => scope.get('commands').register(command))));

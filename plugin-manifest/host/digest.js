@@ -58,9 +58,16 @@ export class Digest {
   /** @type {{step: Entry & Step, closing: Closing, finish?: string} | undefined} The last step's message, if it got one. */
   #last;
 
-  /** @param {Iterable<LogEvent>} events */
-  static of(events) {
+  /** Under the policy `never`, DSH logs a rejection without asking anyone. */
+  #asksUser = true;
+
+  /**
+   * @param {Iterable<LogEvent>} events
+   * @param {string} [policy] Of approvals, unless the log names another.
+   */
+  static of(events, policy) {
     const digest = new Digest();
+    digest.#asksUser = policy !== 'never';
     for (const event of events) digest.add(event);
     return digest;
   }
@@ -95,15 +102,20 @@ export class Digest {
       case 'tool/call':
         return this.#addCall(data, time);
       case 'tool/result':
-        return this.#addResult(data.message, { seq, time });
+        return this.#addResult(data, { seq, time });
       case 'tool/ptc-dispatch':
+      case 'tool/code-dispatch':
+        this.tally.addCall(data.subCallId, String(data.name), JSON.stringify(data.arguments ?? {}), time);
+        this.tally.addResult(data.subCallId, data, { seq, time });
         return this.#noteQuestion(data.name, data.subCallId);
       case 'todo/write':
         return this.#setTodos(data.todos);
+      case 'approval/policy':
+        return void (this.#asksUser = data.policy !== 'never');
       case 'approval/asked':
         return void this.openApprovals.add(data.id);
       case 'approval/decided':
-        this.refused ||= data.outcome === 'rejected';
+        this.refused ||= data.outcome === 'rejected' && this.#asksUser;
         return void this.openApprovals.delete(data.id);
       case 'compaction/summary':
         this.tally.addUsage(data.usage);
@@ -126,7 +138,7 @@ export class Digest {
 
   /**
    * The part of a standing that the log alone gives. Like a summary, it shares nothing that a later event would change.
-   * @param {object} [listener] See `Tally`.
+   * @param {object | null} [listener] See `Tally`.
    */
   outline(listener) {
     const { turn, seq, title, route } = this;
@@ -233,21 +245,21 @@ export class Digest {
     this.#noteQuestion(name, callId);
     const calls = this.#last?.step.calls;
     if (!calls || calls.length >= CALLS_PER_STEP) return;
-    const call = { tool: head(String(name), LENGTH.name), arguments: ends(String(json), LENGTH.call), ok: null, result: '' };
+    const call = { tool: head(String(name), LENGTH.name), arguments: ends(String(json), LENGTH.call), ok: null, exit: null, result: '' };
     calls.push(call);
     this.#awaitingResult.set(callId, call);
   }
 
   /**
-   * @param {any} message
+   * @param {{message: any, meta?: unknown}} data
    * @param {{seq: number, time: number}} event
    */
-  #addResult(message, event) {
+  #addResult({ message, meta }, event) {
     // Older hosts wrap the result in a block of its own.
     const { toolCallId, content, isError } = 'toolCallId' in message ? message : message.content[0];
-    this.tally.addResult(toolCallId, content ?? [], !isError, event);
+    const exit = this.tally.addResult(toolCallId, { content, isError, meta }, event);
     const call = this.#awaitingResult.get(toolCallId);
-    if (call) [call.ok, call.result] = [!isError, ends(textOf(content), LENGTH.call)];
+    if (call) [call.ok, call.exit, call.result] = [!isError, exit, ends(textOf(content), LENGTH.call)];
     this.#awaitingResult.delete(toolCallId);
   }
 
@@ -262,7 +274,7 @@ export class Digest {
   /** @param {{content: string, status: string}[]} todos */
   #setTodos(todos) {
     const open = todos.filter((todo) => todo.status !== 'completed').slice(0, TODOS);
-    this.#todos = open.map((todo) => head(String(todo.content), LENGTH.name));
+    this.tally.todos = this.#todos = open.map((todo) => head(String(todo.content), LENGTH.name));
   }
 
   /** @param {Entry} entry */

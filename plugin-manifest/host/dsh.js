@@ -57,6 +57,9 @@ export const isHeadless = (ctx) => Boolean(ctx.get('headlessStartup'));
 /** @param {Context} ctx */
 export const isEditor = (ctx) => Boolean(ctx.get('acpAppStartup'));
 
+/** @type {(ctx: Context, session: Session) => string} */
+export const folderOf = (ctx, session) => ctx.get('workingDirectory')?.get(session) ?? session.header.cwd ?? '';
+
 /** @param {Pick<Session, 'header'>} session */
 export const hasNewLog = (session) => session.header.version >= FIRST_LOG_VERSION_WITH_OWN_KINDS;
 

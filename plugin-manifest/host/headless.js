@@ -1,12 +1,15 @@
 // A headless run: keeping it alive while the guard may still resume it, and its last line and exit status.
 import { writeSync } from 'node:fs';
 
-import { isHeadless } from './dsh.js';
-import { guarded, lineOf, say } from './report.js';
+import { isHeadless, isSubagent } from './dsh.js';
+import { guarded, guardedLink, lineOf, say } from './report.js';
 
+/** @import { Command } from './command.js' */
 /** @import { Agent, Context } from './dsh.js' */
 /** @import { Exit } from './messages.js' */
 
+/** The shell's status for a run that was started wrongly. */
+const BAD_USAGE = 2;
 const HOLD_TICK_MS = 60_000;
 
 export class Headless {
@@ -16,14 +19,30 @@ export class Headless {
   #holds = new Map();
   /** @type {{status: number | null, line: string} | undefined} */
   #exit;
+  #isExitFinal = false;
 
   /**
    * @param {Context} ctx
    * @param {string} profile
+   * @param {Command} command
    */
-  constructor(ctx, profile) {
+  constructor(ctx, profile, command) {
     this.#ctx = ctx;
     this.#profile = profile;
+    let isFirstStep = true;
+    // The finish line is the user's `/guard until`, before the first step. A run that cannot have it does not start.
+    const takeFinishLine = guardedLink(async ({ agent }, next) => {
+      if (!isFirstStep || !isHeadless(ctx) || isSubagent(agent.session)) return next();
+      isFirstStep = false;
+      // Not from `process.env`, into which DSH copies the project's own .env file.
+      const line = ctx.get('launchEnvironment')?.getFrom('STALL_GUARD_UNTIL', ['process'])?.value.trim();
+      const answer = line && (await command.run({ agent, rawInput: `until ${line}` }));
+      if (!answer || answer.kind === 'success') return next();
+      this.setExit(agent.session.id, { status: BAD_USAGE, text: `STALL_GUARD_UNTIL: ${answer.text}`, pickUp: null });
+      this.#isExitFinal = true;
+      return { kind: 'reject' };
+    });
+    ctx.on('agent/pre-step', takeFinishLine, { prepend: true });
   }
 
   /**
@@ -67,7 +86,7 @@ export class Headless {
    * @param {Exit} exit
    */
   setExit(session, { status, text, pickUp }) {
-    if (!this.#isTask(session)) return;
+    if (!this.#isTask(session) || this.#isExitFinal) return;
     const startup = this.#ctx.get('headlessStartup');
     // Older hosts cannot open a session again in a headless run.
     const command = pickUp && 'sessionId' in startup && ['dsh', '--profile', this.#profile, '--session-id', session, pickUp[1]];

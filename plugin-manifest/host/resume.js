@@ -97,7 +97,7 @@ function sendFirst(agent, message) {
  * @param {Context} ctx
  * @param {string} id
  */
-async function wake(ctx, id) {
+export async function wake(ctx, id) {
   try {
     const controller = ctx.get('sessionController');
     if (!controller?.resolveAgent) return await ctx.get('typert').lookups.get('agent').resolve(id);

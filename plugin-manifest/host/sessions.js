@@ -4,7 +4,7 @@ import { isEditor, isFromGuard, isFromHuman, isSubagent, wakesAgent } from './ds
 import { guarded } from './report.js';
 import { BackgroundWork } from './work.js';
 
-/** @import { Agent, Context, Session } from './dsh.js' */
+/** @import { Agent, Context, LogEvent, Session } from './dsh.js' */
 /** @import { Ending, Standing } from './messages.js' */
 
 const WORK_ITEMS = 30;
@@ -41,7 +41,7 @@ export class Sessions {
    * @param {Session} session
    */
   digest(session) {
-    const digest = this.#digests.get(session) ?? Digest.of(session.snapshotEvents?.() ?? session.events ?? []);
+    const digest = this.#digests.get(session) ?? this.#fold(session.snapshotEvents?.() ?? session.events ?? []);
     this.#digests.set(session, digest);
     return digest;
   }
@@ -71,11 +71,12 @@ export class Sessions {
   /**
    * Cheap enough for every call to the model.
    * @param {Session} session
+   * @param {boolean} [withSteps] For a message whose steps the child does not read, they stay untold.
    * @returns {Standing}
    */
-  standing(session) {
+  standing(session, withSteps = true) {
     const digest = this.digest(session);
-    return { ...digest.outline(this.#listener), ...surroundingsOf(session, digest) };
+    return { ...digest.outline(withSteps ? this.#listener : null), ...surroundingsOf(session, digest) };
   }
 
   /**
@@ -99,7 +100,7 @@ export class Sessions {
     await this.#ctx.get('loader')?.await?.();
     try {
       const { session: header, events } = await this.#ctx.get('sessionQuery').readSession(id);
-      const digest = Digest.of(events);
+      const digest = this.#fold(events);
       return digest.reason ? endingOf({ id, header }, digest) : null;
     } catch (error) {
       if (isNotFound(error)) return null;
@@ -117,6 +118,31 @@ export class Sessions {
     const work = this.work.of(agent).filter(({ startedAt }) => startedAt >= digest.tally.startedAt);
     const nextRoute = route ?? digest.chosenRoute ?? digest.route;
     return JSON.stringify([nextRoute, digest.planMode, this.#isGoalArmed(agent), work.length]);
+  }
+
+  /**
+   * The session whose job this one works for: itself, unless it is a subagent's.
+   * @param {Session} session
+   * @returns {Session}
+   */
+  rootOf(session) {
+    const parent = isSubagent(session) && this.#ctx.agents.get(session.header.parentSession ?? '')?.session;
+    return parent ? this.rootOf(parent) : session;
+  }
+
+  /**
+   * DSH counts a turn's changed files as it stops, and keeps that count outside the log.
+   * @param {Session} session
+   * @param {LogEvent} event
+   */
+  noteChanges(session, { seq, data }) {
+    const files = this.#ctx.get('workspaceChanges')?.summary(session.id, seq)?.files;
+    if (files) this.digest(session).tally.setChanges(data.turn, files);
+  }
+
+  /** @param {LogEvent[]} events */
+  #fold(events) {
+    return Digest.of(events, this.#ctx.get('approval')?.config?.policy);
   }
 
   /** @param {Agent} agent */

@@ -2,16 +2,18 @@
 import { createHash } from 'node:crypto';
 
 import { ends, head } from './clip.js';
+import { editOf, exitOf } from './results.js';
 
 /** @import { Attempt } from './closing.js' */
-/** @import { JobSoFar, ToolCall, ToolStep } from './messages.js' */
+/** @import { FileChange, JobSoFar, ToolCall, ToolStep } from './messages.js' */
 /** @typedef {Partial<Record<'inputTokens' | 'cacheReadTokens' | 'cacheWriteTokens' | 'outputTokens', number>>} Usage */
 
 /** Of the steps that are kept for a new child, as JSON. */
 const KEPT_LENGTH = 200_000;
 const CALLS_PER_STEP = 32;
+const FILES = 200;
 const ARGUMENTS = 8;
-const LENGTH = { name: 100, argument: 1000, line: 160 };
+const LENGTH = { name: 100, argument: 1000, line: 240 };
 /** At each end of a result. */
 const LINES = 8;
 const CHARACTERS_PER_TOKEN = 3;
@@ -22,30 +24,41 @@ const clipped = (text, length) => (text.length <= length ? text : `${ends(text, 
 /** @param {string} text */
 const hashOf = (text) => createHash('sha1').update(text, 'utf16le').digest('hex').slice(0, 12);
 
-/** @param {string} json A model's arguments, which may be anything. */
-function argumentsOf(json) {
-  let parsed;
+/**
+ * @param {string} json A model's arguments, which may be anything.
+ * @returns {Record<string, unknown>}
+ */
+export function parsed(json) {
   try {
-    parsed = Object(JSON.parse(json));
+    return Object(JSON.parse(json));
   } catch {
-    parsed = { json };
+    return { json };
   }
-  /** @type {(entry: [string, unknown]) => [string, string]} */
-  const asText = ([name, value]) => [head(name, LENGTH.name), clipped(typeof value === 'string' ? value : JSON.stringify(value), LENGTH.argument)];
-  return Object.fromEntries(Object.entries(parsed).slice(0, ARGUMENTS).map(asText));
 }
 
-/** @param {string} text Cut by lines, so that one line that changes its length changes no other. */
+/** @type {(entry: [string, unknown]) => [string, string]} */
+const asText = ([name, value]) => [head(name, LENGTH.name), clipped(typeof value === 'string' ? value : JSON.stringify(value), LENGTH.argument)];
+
+/**
+ * Cut by lines, so that one line that changes its length changes no other. The child cannot find a timing in a hash, so
+ * what is hashed goes without its numbers.
+ * @param {string} text
+ */
 function excerptOf(text) {
-  const lines = text.split('\n');
-  if (lines.length > 2 * LINES) lines.splice(LINES, 0, `#${hashOf(lines.splice(LINES, lines.length - 2 * LINES).join('\n'))}`);
-  return lines.map((line) => clipped(line, LENGTH.line)).join('\n');
+  const [lines, hashed] = [text.split('\n'), (/** @type {string} */ part) => `#${hashOf(part.replace(/[\d.]+/g, ''))}`];
+  if (lines.length > 2 * LINES) lines.splice(LINES, 0, hashed(lines.splice(LINES, lines.length - 2 * LINES).join('\n')));
+  return lines.map((line) => (line.length <= LENGTH.line ? line : hashed(line))).join('\n');
 }
 
 /** @param {unknown[]} counts */
 const sum = (...counts) => counts.reduce((/** @type {number} */ total, count) => total + Math.max(Math.round(Number(count)) || 0, 0), 0);
 
 export class Tally {
+  /** @type {string[]} The open ones of a list that was written in this job. */
+  todos = [];
+
+  /** @type {Map<number, {path: string, added: number, deleted: number}[]>} */
+  #changes = new Map();
   #tokens = 0;
   /** What the latest request that reported its usage sent. */
   #contextTokens = 0;
@@ -63,13 +76,14 @@ export class Tally {
   }
 
   /**
-   * @param {object} [listener] Is told of each step once. Without one, all are given.
+   * @param {object | null} [listener] Is told of each step once. Without one all are given, and for null none.
    * @returns {JobSoFar}
    */
   soFar(listener) {
-    const untold = this.#kept.filter(({ toldTo }) => !listener || toldTo !== listener);
+    const untold = listener === null ? [] : this.#kept.filter(({ toldTo }) => !listener || toldTo !== listener);
     for (const kept of untold) kept.toldTo = listener ?? kept.toldTo;
-    return { startedAt: this.startedAt, tokens: Math.min(this.#tokens, Number.MAX_SAFE_INTEGER), steps: untold.map(({ step }) => step) };
+    const tokens = Math.min(this.#tokens, Number.MAX_SAFE_INTEGER);
+    return { startedAt: this.startedAt, tokens, steps: untold.map(({ step }) => step), todos: this.todos, changes: this.#changedFiles() };
   }
 
   endStep() {
@@ -94,17 +108,44 @@ export class Tally {
 
   /**
    * @param {string} id
-   * @param {{text?: string}[]} content
-   * @param {boolean} ok
+   * @param {{content?: {text?: string}[], isError?: boolean, meta?: any}} outcome
    * @param {{seq: number, time: number}} event
+   * @returns {number | null} The exit status of a command.
    */
-  addResult(id, content, ok, { seq, time }) {
+  addResult(id, { content = [], isError, meta }, { seq, time }) {
     const asked = this.#awaitingResult.get(id);
-    if (!asked || this.#step.calls.length >= CALLS_PER_STEP) return;
-    const result = excerptOf(content.map((block) => block.text ?? JSON.stringify(block)).join('\n'));
+    if (!asked) return null;
+    const [{ tool }, args, text] = [asked, parsed(asked.json), content.map((block) => block.text ?? JSON.stringify(block)).join('\n')];
     /** @type {ToolCall} */
-    const call = { tool: asked.tool, arguments: argumentsOf(asked.json), result, ok, millis: Math.min(sum(time - asked.time), 2 ** 31) };
-    this.#step = { seq, calls: [...this.#step.calls, call] };
+    const call = {
+      tool,
+      arguments: Object.fromEntries(Object.entries(args).slice(0, ARGUMENTS).map(asText)),
+      result: excerptOf(text),
+      ok: !isError,
+      exit: isError ? null : exitOf(tool, text),
+      edit: isError ? null : editOf(tool, args, meta),
+      millis: Math.min(sum(time - asked.time), 2 ** 31),
+    };
+    this.#step = { seq, calls: [...this.#step.calls.slice(1 - CALLS_PER_STEP), call] };
+    return call.exit;
+  }
+
+  /**
+   * @param {number} turn
+   * @param {{path: string, added: number, deleted: number}[]} files All that has changed in that turn so far.
+   */
+  setChanges(turn, files) {
+    this.#changes.set(turn, files.slice(0, FILES));
+  }
+
+  #changedFiles() {
+    /** @type {Map<string, FileChange>} */
+    const files = new Map();
+    for (const { path, added, deleted } of [...this.#changes.values()].flat()) {
+      const before = files.get(path);
+      files.set(path, { path, added: sum(before?.added, added), removed: sum(before?.removed, deleted) });
+    }
+    return [...files.values()].slice(0, FILES);
   }
 
   /** @param {Usage | undefined} usage */

@@ -121,6 +121,9 @@ export class Turns {
         return this.#child.send({ type: 'turn_start', session: session.id, turn: digest.turn });
       case 'turn/end':
         return this.#unreported.set(session, this.#parts.remedies.close(session.id));
+      case 'workspace/changes':
+        // It is stored just after it is logged.
+        return queueMicrotask(guarded(() => this.#sessions.noteChanges(session, event)));
       case 'session/title':
         return this.#child.send({ type: 'title', session: session.id, title: digest.title });
     }

@@ -1,5 +1,6 @@
 //! The guard's process, and the commands for users.
 
+mod calls;
 pub mod cli;
 mod clock;
 mod data_dir;

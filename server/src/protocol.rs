@@ -7,7 +7,7 @@ use engine::ending::{CallId, Ending, SessionId, Standing, Turn};
 use engine::job::Detour;
 use engine::lookout::Batch;
 use engine::privacy::mask_json;
-use engine::session::{HostAction, Inquiry, SendResult};
+use engine::session::{CheckResult, HostAction, Inquiry, SendResult};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
@@ -99,6 +99,14 @@ pub enum ToChild {
         turn: Turn,
         result: SendResult,
     },
+    /// Answers `check`.
+    Checked {
+        session: SessionId,
+        turn: Turn,
+        result: CheckResult,
+    },
+    /// Answered with `admit`.
+    AtGate(GatedCall),
     /// Answers `inspect` with the last turn's ending, or none for a session that is gone or has no turn.
     Inspected {
         session: SessionId,
@@ -168,6 +176,19 @@ pub enum FromChild {
     Pong,
 }
 
+/// A call of a gated job, before it runs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct GatedCall {
+    pub id: RequestId,
+    /// Of the job's own session, also for a subagent's call.
+    pub standing: Box<Standing>,
+    pub tool: String,
+    #[ts(type = "unknown")]
+    pub arguments: Value,
+    pub cwd: String,
+    pub allowed: Vec<String>,
+}
+
 #[derive(TS)]
 #[ts(untagged)]
 pub enum Replied {
@@ -214,6 +235,18 @@ pub struct CallFailure {
     pub retry_after_ms: Option<u64>,
 }
 
+impl ToChild {
+    pub fn standing_mut(&mut self) -> Option<&mut Standing> {
+        use ToChild::*;
+        match self {
+            TurnEnd { ending } | WorkEnd { ending } | Inspected { ending: Some(ending), .. } => Some(ending),
+            Stepping { standing } | Calling { standing, .. } | CallFailed { standing, .. } => Some(standing),
+            Prompting { standing, .. } => Some(standing),
+            _ => None,
+        }
+    }
+}
+
 /// A line that is skipped. The lines after it are read as usual.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadLine {
@@ -243,8 +276,8 @@ pub fn read(input: &mut impl BufRead) -> io::Result<Option<Result<ToChild, BadLi
 /// All text enters here, so here alone its secrets are masked.
 fn parse(line: &[u8]) -> serde_json::Result<ToChild> {
     let mut json: Value = serde_json::from_slice(line)?;
-    // The settings must stay as they are, and a stream's text is looked at and dropped.
-    if !matches!(json["type"].as_str(), Some("init" | "streamed")) {
+    // The settings must stay as they are. A stream and a call at the gate are looked at as they are, and not kept.
+    if !matches!(json["type"].as_str(), Some("init" | "streamed" | "at_gate")) {
         mask_json(&mut json);
     }
     serde_json::from_value(json)

@@ -48,6 +48,10 @@ mod guard {
 
         /// Continue. Returns once the host has confirmed the resume.
         async fn resume(&self, id: RowId) -> Answer<()>;
+        /// "Allow and continue", for the held step with this key.
+        async fn allow(&self, id: RowId, step: u32) -> Answer<()>;
+        /// The sessions that have a mode or a finish line of their own.
+        async fn own_terms(&self) -> Answer<Vec<(SessionId, engine::session::Ledger)>>;
         async fn dismiss(&self, id: RowId) -> Answer<()>;
         /// Stops a countdown; the row then waits.
         async fn cancel(&self, id: RowId) -> Answer<()>;

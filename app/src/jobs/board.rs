@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::address::{Tab, parameter};
 use crate::handle::{PanelError, RowId};
 use crate::panel::Panel;
+use crate::verdicts::PendingItem;
 
 /// The part of the view that its address keeps.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -68,6 +69,11 @@ pub struct JobLine {
     pub duration: String,
     pub facts: String,
     pub why: String,
+    /// Whether it is verified, and what its calls show.
+    pub evidence: String,
+    pub pending: Vec<PendingItem>,
+    /// The row of its latest turn, where that waits, counts down or is open.
+    pub row: Option<RowId>,
     pub story: Option<Story>,
 }
 
@@ -82,6 +88,8 @@ pub struct Story {
     pub drawing: Vec<(Entry, String)>,
     pub legend: Vec<Entry>,
     pub events: Vec<Entry>,
+    /// The files that changed and the open todos, each under its heading.
+    pub lists: Vec<(String, Vec<String>)>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -104,7 +112,7 @@ pub async fn continue_all(ids: Vec<RowId>) -> Result<Vec<(RowId, PanelError)>, P
     let rows = guard.rows(ids.clone()).await?;
     let resume = async |id| match rows.iter().find(|row| row.id == id) {
         None => Err(PanelError::NotFound),
-        Some(row) if row.record.shared_cause().is_none() => Err(PanelError::NotApplicable),
+        Some(row) if row.record.shared_cause().is_none() || !row.pending.is_empty() => Err(PanelError::NotApplicable),
         Some(_) => guard.resume(id).await,
     };
     let outcomes = futures::future::join_all(ids.iter().copied().map(resume)).await;

@@ -8,6 +8,7 @@ use super::board::{Board, Group, JobLine, Place, Story};
 use super::story::story;
 use crate::clock::{DAY, HOUR};
 use crate::handle::{Answer, GuardHandle, ListedJob, Row};
+use crate::verdicts::PendingItem;
 use crate::wording;
 use crate::words::{Language, lang, locale_of, tr};
 
@@ -27,21 +28,20 @@ pub async fn board(guard: &GuardHandle, place: &Place, language: &str) -> Answer
         Some(opened) => guard.job_records(opened.clone()).await?,
         None => Vec::new(),
     };
-    let mut waiting = guard.attention().await?;
-    waiting.retain(|row| row.record.is_waiting());
+    let rows = guard.attention().await?;
 
     Language::provide(locale_of(language));
     let line = |listed: &ListedJob| {
         let (job, is_own) = (&listed.job, listed.profile == own_profile);
-        let is_latest = |row: &&Row| {
-            is_own && row.record.session == job.session && row.record.turn == job.turn && job.hold.is_some()
-        };
+        let row = rows.iter().find(|row| is_own && row.record.session == job.session && row.record.turn == job.turn);
         let story = (key(listed) == place.job).then(|| Story {
             session: is_own.then(|| job.session.clone()),
-            waiting: waiting.iter().find(is_latest).map(|row| row.id),
+            waiting: row.filter(|row| row.record.is_waiting()).map(|row| row.id),
             ..story(listed, is_own, &records, now)
         });
-        JobLine { story, ..line(listed, is_own, now) }
+        let line = line(listed, is_own, now);
+        let wait = row.and_then(|row| row.record.wait_in_words(lang(), now));
+        JobLine { story, row: row.map(|row| row.id), why: wait.unwrap_or(line.why), ..line }
     };
     let notice = |(profile, detail): &(String, String)| tr!(jobs.unreadable, profile, detail = wording::fault(detail));
     Ok(Board {
@@ -49,7 +49,7 @@ pub async fn board(guard: &GuardHandle, place: &Place, language: &str) -> Answer
         cost: totals.cost(lang()),
         earlier: list.earlier(lang()),
         notices: list.unreadable.iter().map(notice).collect(),
-        groups: groups(waiting.iter().filter(|row| row.record.at >= since)),
+        groups: groups(rows.iter().filter(|row| row.record.at >= since && row.pending.is_empty())),
         jobs: jobs.iter().map(line).collect(),
         more: totals.jobs() > (skipped + PAGE_JOBS) as u64,
     })
@@ -65,7 +65,7 @@ fn line(listed: &ListedJob, is_own: bool, now: Millis) -> JobLine {
     let outcome = serde_json::json!(job.outcome).as_str().unwrap_or_default().to_owned();
     JobLine {
         key: key(listed),
-        outcome: (outcome, job.outcome.words(lang()).to_owned()),
+        outcome: (outcome, job.badge(lang()).to_owned()),
         title: job.name().to_owned(),
         request: if job.request.starts_with(job.name().trim_end_matches(['…', '.'])) {
             String::new()
@@ -77,6 +77,9 @@ fn line(listed: &ListedJob, is_own: bool, now: Millis) -> JobLine {
         duration: tr!(jobs.took, length = duration(job.end(now) - job.started_at, lang())),
         facts: wording::facts(&[&job.routes.join(" → "), &totals.cost(lang())]),
         why: listed.why(lang()).unwrap_or_default(),
+        evidence: job.evidence(lang(), now).join(" · "),
+        pending: job.pending.iter().map(PendingItem::of).collect(),
+        row: None,
         story: None,
     }
 }

@@ -8,7 +8,7 @@ use crate::frame::Frame;
 use crate::panel::Panel;
 use crate::task::Task;
 use crate::ui::{Button, Failure, Look};
-use crate::verdicts::resume;
+use crate::verdicts::{PendingList, resume};
 use crate::words::tr;
 use crate::{browser, wording};
 
@@ -31,8 +31,10 @@ pub fn Line(line: Memo<JobLine>, place: Memo<Place>) -> AnyView {
         view! { <span class="time">{time}</span> }.into_any(),
         part("facts", |line| &line.facts),
         part("reason", |line| &line.why),
+        part("facts evidence", |line| &line.evidence),
     ];
 
+    let pending = Memo::new(move |_| (line.read().row, line.read().pending.clone()));
     let task = Task::new(|id| resume(id).map_ok(move |()| id));
     let handles = Memo::new(move |_| story.get().map(|story| (story.session, story.waiting)));
     let buttons = move || {
@@ -52,6 +54,10 @@ pub fn Line(line: Memo<JobLine>, place: Memo<Place>) -> AnyView {
             <button type="button" aria-expanded=move || story.read().is_some().to_string() on:click=toggle>
                 {parts.collect_view()}
             </button>
+            {move || {
+                let (id, items) = pending.get();
+                view! { <PendingList id items /> }
+            }}
             {move || story.get().map(|story| view! { <Timeline story /> })}
             {buttons}
         </article>
@@ -68,11 +74,15 @@ fn Timeline(story: Story) -> AnyView {
         let time = move || format!("{} {}", clock.day(at), clock.time(at));
         view! { <li><span class="time">{time}</span><i class=kind></i><span>{text}</span></li> }.into_any()
     };
+    let list = |(name, lines): (String, Vec<String>)| {
+        view! { <div class="listed"><b>{name}</b><pre>{lines.join("\n")}</pre></div> }.into_any()
+    };
     view! {
         <div class="timeline">
             <div class="track" aria-hidden="true">{story.drawing.into_iter().map(shape).collect_view()}</div>
             <div class="key" aria-hidden="true">{story.legend.into_iter().map(key).collect_view()}</div>
             <ol>{story.events.into_iter().map(event).collect_view()}</ol>
+            {story.lists.into_iter().map(list).collect_view()}
             <p class="hint">{story.about}</p>
         </div>
     }

@@ -45,12 +45,15 @@ pub fn story(ListedJob { profile, job, .. }: &ListedJob, is_own: bool, records: 
         marks.splice(middle, [gap]);
     }
     let began = entry("edge", start, wording::facts(&[tr!(jobs.began), &job.request]));
-    let ended = (job.outcome != Outcome::Running).then(|| entry("edge", end, job.outcome.words(lang())));
+    let ended = (job.outcome != Outcome::Running).then(|| entry("edge", end, job.badge(lang())));
     let read_only = if is_own { String::new() } else { tr!(jobs.read_only, profile, session = &job.session.0) };
+    let files = job.proof.files.iter().map(|file| format!("{} +{} −{}", file.path, file.added, file.removed));
+    let lists = [(tr!(jobs.files), files.collect()), (tr!(jobs.todos), job.proof.open_todos.clone())];
     Story {
         about: wording::facts(&[&job.cwd, &read_only]),
         session: None,
         waiting: None,
+        lists: lists.into_iter().filter(|(_, lines)| !lines.is_empty()).map(|(name, lines)| (name.into(), lines)).collect(),
         drawing,
         legend,
         events: [began].into_iter().chain(marks).chain(ended).collect(),

@@ -82,7 +82,7 @@ pub fn SettingsPage() -> AnyView {
                 </Card>
                 <Card title=tr!(settings.overnight)>
                     <Fallbacks draft catalog />
-                    <Fields draft of=&[ProgressRounds, TokenLimit, HangSeconds] />
+                    <Fields draft of=&[ProgressRounds, TokenLimit, HangSeconds, AwaySeconds, IdleSeconds] />
                 </Card>
                 <Card title=tr!(settings.limits)>
                     <Fields draft of=&[ResumeOn, HoldIrreversible, AllowPrematureStop, GraceMs, OutageMinutes] />

@@ -7,11 +7,13 @@ use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 
 use super::notification::Toast;
+use super::pending::PendingItem;
 use super::row::Command::{self, *};
-use super::status::{Countdown, headline, standing};
+use super::status::{Countdown, Standing, headline, standing};
 use crate::handle::{PanelError, Row, RowId};
 use crate::wording;
-use crate::words::{Language, locale_of};
+use crate::words::{Language, locale_of, tr};
+use crate::ui::Tone;
 
 #[derive(Serialize, Deserialize)]
 struct Bars {
@@ -21,9 +23,10 @@ struct Bars {
     notifications: Vec<Toast>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Bar {
-    id: RowId,
+    /// `None` where the bar only shows the session's own mode and finish line.
+    id: Option<RowId>,
     session: SessionId,
     title: String,
     /// Whether it waits for the user. Otherwise the guard is at work on it.
@@ -31,6 +34,9 @@ struct Bar {
     headline: String,
     countdown: Option<Countdown>,
     detail: String,
+    pending: Vec<PendingItem>,
+    /// The session's finish line, and what it allows.
+    terms: Vec<String>,
     /// Their names are keys of the locales' `row` group.
     commands: Vec<Command>,
 }
@@ -38,38 +44,57 @@ struct Bar {
 #[server(endpoint = "bars", input = Json)]
 async fn get_bars(lang: String) -> Result<Bars, PanelError> {
     let guard = crate::api::guard()?;
-    let (rows, now) = (guard.attention().await?, guard.now());
+    let (rows, ledgers, now) = (guard.attention().await?, guard.own_terms().await?, guard.now());
     Language::provide(locale_of(&lang));
     let notifications = guard.notifications().into_iter().map(|told| Toast::of(told, &guard.profile())).collect();
-    Ok(Bars { now, items: rows.iter().filter_map(bar).collect(), notifications })
+    let mut items: Vec<_> = rows.iter().filter_map(bar).collect();
+    for (session, ledger) in ledgers {
+        let terms = ledger.terms(crate::words::lang(), now);
+        match items.iter_mut().find(|bar| bar.session == session) {
+            Some(bar) => bar.terms = terms,
+            None => {
+                let headline = ledger.choice.map(|choice| choice.words(crate::words::lang())).unwrap_or_default().into();
+                items.push(Bar { session, headline, terms, ..Bar::default() });
+            }
+        }
+    }
+    Ok(Bars { now, items, notifications })
 }
 
-/// Gives the words for why it failed, if it did.
+/// With a `step`, it allows that one. Gives the words for why it failed, if it did.
 #[server(endpoint = "bar_command", input = Json)]
 async fn run_command(
     lang: String,
     command: Command,
+    step: Option<u32>,
     id: RowId,
     session: SessionId,
 ) -> Result<Option<String>, PanelError> {
-    let outcome = command.run(id, session).await;
+    let outcome = match step {
+        Some(step) => super::row::allow(id, step).await,
+        None => command.run(id, session).await,
+    };
     Language::provide(locale_of(&lang));
     Ok(outcome.err().as_ref().map(wording::error))
 }
 
 fn bar(row: &Row) -> Option<Bar> {
-    let (record, standing) = (&row.record, standing(&row.record)?);
-    let waits = record.is_waiting();
+    let pending = || Standing { tone: Tone::Warn, label: tr!(status.pending), countdown: None, detail: String::new() };
+    let (record, has_pending) = (&row.record, !row.pending.is_empty());
+    let standing = standing(record).or_else(|| has_pending.then(pending))?;
+    let waits = record.is_waiting() || has_pending;
     // A bar has room for one way to say no.
     let is_shown = |command: &Command| command.is_offered(row, false) && (waits || *command != Dismiss);
     let state = if record.state.is_open() && !waits { standing.label } else { "" };
     let message = record.error.as_ref().filter(|_| waits).map_or("", |error| &error.message);
     Some(Bar {
-        id: row.id,
+        id: Some(row.id),
+        pending: row.pending.iter().map(PendingItem::of).collect(),
+        terms: Vec::new(),
         session: record.session.clone(),
         title: wording::title(&record.title),
         waits,
-        headline: wording::facts(&[state, &headline(record), message]),
+        headline: if has_pending { tr!(status.pending).into() } else { wording::facts(&[state, &headline(record), message]) },
         countdown: standing.countdown,
         detail: standing.detail,
         commands: [Pause, Unpause, Cancel, Dismiss, Resume].into_iter().filter(is_shown).collect(),

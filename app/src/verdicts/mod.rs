@@ -8,6 +8,7 @@ mod incidents;
 mod listing;
 #[cfg(feature = "ssr")]
 mod notification;
+mod pending;
 mod review;
 mod row;
 mod status;
@@ -16,6 +17,7 @@ use engine::record::Verdict;
 use leptos::prelude::*;
 
 pub use filter::Filter;
+pub use pending::{PendingItem, PendingList};
 pub use row::resume;
 
 use crate::handle::Row;

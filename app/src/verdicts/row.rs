@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::incidents::Incidents;
 use super::listing::List;
+use super::pending::{PendingItem, PendingList};
 use super::review::Review;
 use super::status::{Countdown, Standing, headline, standing};
 use crate::frame::Frame;
@@ -23,6 +24,11 @@ use crate::{browser, wording};
 #[server(endpoint = "resume", input = Json)]
 pub async fn resume(id: RowId) -> Result<(), PanelError> {
     crate::api::guard()?.resume(id).await
+}
+
+#[server(endpoint = "allow", input = Json)]
+pub async fn allow(id: RowId, step: u32) -> Result<(), PanelError> {
+    crate::api::guard()?.allow(id, step).await
 }
 
 #[server(endpoint = "dismiss", input = Json)]
@@ -119,6 +125,7 @@ pub fn VerdictRow(row: Memo<Row>, list: List) -> AnyView {
             <Ruling record=record.clone() />
             <Incidents incidents=record.incidents.clone() />
             <Status record />
+            <PendingList id=Some(id) items=row.read().pending.iter().map(PendingItem::of).collect() />
         }
     };
     view! {

@@ -35,6 +35,7 @@ pub fn standing(record: &Record) -> Option<Standing> {
         State::Running | State::Closing(_) if record.fallback.is_some() => (Tone::Info, tr!(status.on_fallback), ""),
         State::Running | State::Closing(_) if is_being_remedied(record) => (Tone::Info, tr!(status.running), ""),
         State::Running | State::Closing(_) => return None,
+        State::Checking => (Tone::Info, tr!(status.checking), ""),
         State::Deferred => (Tone::Idle, tr!(status.deferred), tr!(status.deferred_detail)),
         State::Retrying { .. } | State::Scheduled(Plan { by: Sender::Outage, .. }) => {
             (Tone::Info, tr!(status.outage), "")

@@ -60,6 +60,7 @@ pub fn verdict(verdict: Verdict) -> (Tone, &'static str) {
 pub fn source(source: &Source) -> &'static str {
     match source {
         Source::Rule => tr!(basis.rule),
+        Source::Evidence => tr!(basis.evidence),
         Source::Model { .. } => tr!(basis.model),
         Source::Builtin { .. } => tr!(basis.builtin),
         Source::Screened { .. } => tr!(basis.screened),
@@ -192,6 +193,8 @@ pub fn field(field: Field) -> (&'static str, &'static str) {
         Field::ProgressRounds => (tr!(field.progress_rounds), tr!(field.progress_rounds_hint)),
         Field::HangSeconds => (tr!(field.hang_seconds), tr!(field.hang_seconds_hint)),
         Field::FallbackRoutes => (tr!(field.fallback_routes), tr!(field.fallback_routes_hint)),
+        Field::AwaySeconds => (tr!(field.away_seconds), tr!(field.away_seconds_hint)),
+        Field::IdleSeconds => (tr!(field.idle_seconds), tr!(field.idle_seconds_hint)),
         Field::TokenLimit => (tr!(field.token_limit), tr!(field.token_limit_hint)),
     }
 }

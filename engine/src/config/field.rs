@@ -96,6 +96,8 @@ fields! {
     HangSeconds "hangSeconds" Number { min: 0, max: 3600 }, 180;
     FallbackRoutes "fallbackRoutes" Routes { max: 5 }, [];
     TokenLimit "tokenLimit" Number { min: 0, max: 2_000_000_000 }, 0;
+    AwaySeconds "awaySeconds" Number { min: 0, max: 86_400 }, 600;
+    IdleSeconds "idleSeconds" Number { min: 0, max: 86_400 }, 1800;
 }
 
 impl Field {

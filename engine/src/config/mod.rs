@@ -104,6 +104,8 @@ pub struct Config {
     pub hang_seconds: u32,
     pub fallback_routes: Vec<String>,
     pub token_limit: u32,
+    pub away_seconds: u32,
+    pub idle_seconds: u32,
     /// What this was read from, for a session that has a mode of its own.
     chosen: Values,
 }
@@ -204,6 +206,8 @@ impl Reader<'_> {
             hang_seconds: self.get(Field::HangSeconds),
             fallback_routes: self.get(Field::FallbackRoutes),
             token_limit: self.get(Field::TokenLimit),
+            away_seconds: self.get(Field::AwaySeconds),
+            idle_seconds: self.get(Field::IdleSeconds),
             chosen: self.values.clone(),
         }
     }

@@ -28,6 +28,8 @@ pub struct Capabilities {
     pub outlast: bool,
     /// Carry on after a restart, and ahead of prompts that an error has stranded.
     pub recover: bool,
+    /// Resume a result that is partial, unbacked or contradicted by the calls.
+    pub confront: bool,
     /// Set a headless run's exit status.
     pub set_exit: bool,
 }
@@ -49,6 +51,7 @@ impl Mode {
             earn_rounds: alone,
             outlast: alone,
             recover: alone,
+            confront: alone,
             set_exit: alone,
         }
     }

@@ -26,7 +26,8 @@ impl Cycle {
         let fingerprint = calls.iter().map(ToolCall::fingerprint).fold(0, u32::wrapping_add);
         for (back, run) in self.runs.iter_mut().enumerate() {
             let repeats = self.recent.get(back).is_some_and(|(earlier, _)| *earlier == fingerprint);
-            *run = if repeats && !calls.iter().any(ToolCall::waits) { *run + 1 } else { 0 };
+            // A command that keeps failing has a count of its own.
+            *run = if repeats && !calls.iter().any(|call| call.waits() || call.is_failed_command()) { *run + 1 } else { 0 };
         }
         self.recent.push_front((fingerprint, calls.first()?.tool.clone()));
         self.recent.truncate(LONGEST_CYCLE);

@@ -1,15 +1,26 @@
-//! What a job's calls show. Progress and loops are read from here. This is stored, so names here are a format.
+//! What a job's calls show. Progress, loops, "finished" and the morning's report are all read from here. This is stored,
+//! so names here are a format.
 
 mod call;
 mod cycle;
+mod failures;
+mod proof;
+#[cfg(test)]
+mod tests;
+mod work;
 
 use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
-pub use self::call::{JobSoFar, ToolCall, ToolStep};
+pub use self::call::{CheckCommand, CheckKind, FileChange, JobSoFar, ShellFacts, ToolCall, ToolStep};
 use self::cycle::Cycle;
-use crate::ending::{SessionId, Standing, Turn};
+use self::failures::Failures;
+pub use self::failures::SAME_FAILURES;
+pub use self::proof::{CheckRun, Proof, Shortfall};
+use self::work::Work;
+use crate::Millis;
+use crate::ending::{Ending, SessionId, Standing, Turn};
 use crate::incident::Trouble;
 
 const CALLS_REMEMBERED: usize = 2000;
@@ -20,6 +31,8 @@ pub struct Evidence {
     /// The fingerprints of the latest calls that succeeded.
     known_calls: VecDeque<u32>,
     trails: BTreeMap<SessionId, Trail>,
+    failures: Failures,
+    work: Work,
 }
 
 /// How far one agent of the job has been followed.
@@ -41,7 +54,7 @@ pub struct Learnt {
 }
 
 impl Evidence {
-    pub fn add(&mut self, seen: &Standing) -> Learnt {
+    pub fn add(&mut self, seen: &Standing, now: Millis) -> Learnt {
         let mut trail = self.trails.remove(&seen.session).unwrap_or_default();
         if std::mem::replace(&mut trail.turn, seen.turn) != seen.turn {
             trail.cycle = Cycle::default();
@@ -51,7 +64,14 @@ impl Evidence {
         for step in seen.job.steps.iter().skip_while(move |step| step.seq <= trail.seq) {
             trail.seq = step.seq;
             learnt.trouble = trail.cycle.add(step);
-            step.calls.iter().for_each(|call| learnt.has_progressed |= self.is_progress(call));
+            for call in &step.calls {
+                learnt.has_progressed |= self.is_progress(call);
+                learnt.trouble = self.failures.add(call).or(learnt.trouble);
+                self.work.add(call, &seen.cwd, now);
+            }
+        }
+        if !seen.state.subagent {
+            self.work.take_totals(seen);
         }
         self.trails.insert(seen.session.clone(), trail);
         learnt
@@ -62,9 +82,27 @@ impl Evidence {
         self.trails.values().fold(0, |sum, trail| sum.saturating_add(trail.tokens))
     }
 
+    /// What contradicts this ending, should it be judged finished.
+    pub fn shortfall(&self, ending: &Ending) -> Option<Shortfall> {
+        self.work.shortfall(|| crate::builtin::claims_passing(ending))
+    }
+
+    pub fn proof(&self, verified: bool) -> Proof {
+        self.work.proof(verified)
+    }
+
+    pub fn note_check(&mut self, check: CheckRun) {
+        self.work.last_check = Some(check);
+    }
+
+    pub fn forget_failures(&mut self) {
+        self.failures = Failures::default();
+    }
+
     fn is_progress(&mut self, call: &ToolCall) -> bool {
         let fingerprint = call.fingerprint();
-        if !call.ok || call.is_bookkeeping() || self.known_calls.contains(&fingerprint) {
+        let is_futile = self.failures.is_looping() && !call.edits().is_empty();
+        if !call.ok || call.is_failed_command() || call.is_bookkeeping() || is_futile || self.known_calls.contains(&fingerprint) {
             return false;
         }
         self.known_calls.push_front(fingerprint);

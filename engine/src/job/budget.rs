@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::Millis;
+use crate::config::Config;
 use crate::ending::{Standing, Turn};
 use crate::record::{Hold, Sender};
 
@@ -34,7 +35,11 @@ pub struct Budget {
     /// The turn and step last seen.
     step: (Turn, u32),
     tokens: u64,
-    tokens_at_first_remedy: Option<u64>,
+    /// Those that the job had used when the user last started it afresh.
+    tokens_before: u64,
+    pub(super) has_remedied: bool,
+    /// The kinds of shortfall that the agent has been told of since it last made progress.
+    confronted: Vec<String>,
 }
 
 /// A job's requests go to `route`, and the next job's to `home`, which the user chose.
@@ -87,6 +92,7 @@ impl Budget {
         }
         if has_progressed {
             self.has_progressed = true;
+            self.confronted.clear();
             self.begin_stretch();
         }
     }
@@ -119,7 +125,8 @@ impl Budget {
     pub fn start_afresh(&mut self) {
         self.lanes_mut().for_each(|lane| *lane = Lane { route: lane.route.clone(), ..Lane::default() });
         self.end_outage();
-        (self.on, self.given_up, self.stretches, self.tokens_at_first_remedy) = (None, None, 0, None);
+        (self.on, self.given_up, self.stretches, self.tokens_before) = (None, None, 0, self.tokens);
+        self.confronted.clear();
     }
 
     /// Gives back what was reserved for a resume that is known not to have been sent.
@@ -133,7 +140,7 @@ impl Budget {
     pub fn is_in_use(&self) -> bool {
         self.resumed
             || self.given_up.is_some()
-            || self.tokens_at_first_remedy.is_some()
+            || self.has_remedied
             || self.home.rounds > 0
             || !self.fallbacks.is_empty()
     }
@@ -169,12 +176,16 @@ impl Budget {
         (hang_seconds << self.lane().silences.min(12)).min(3600)
     }
 
-    pub(super) fn note_remedy(&mut self) {
-        self.tokens_at_first_remedy.get_or_insert(self.tokens);
+    pub fn is_past_token_limit(&self, config: &Config) -> bool {
+        let limit = u64::from(config.token_limit);
+        config.can().earn_rounds && limit > 0 && self.tokens - self.tokens_before >= limit
     }
 
-    pub fn tokens_after_guard(&self) -> u64 {
-        self.tokens_at_first_remedy.map_or(0, |mark| self.tokens - mark)
+    /// Whether the agent may be told of this kind of shortfall: once, and again only after progress.
+    pub fn confront(&mut self, kind: &str) -> bool {
+        let is_new = !self.confronted.iter().any(|known| known == kind);
+        self.confronted.extend(is_new.then(|| kind.to_owned()));
+        is_new
     }
 
     pub(super) fn lane(&self) -> &Lane {

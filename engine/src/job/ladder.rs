@@ -6,6 +6,7 @@ use super::Budget;
 use super::budget::Lane;
 use crate::Millis;
 use crate::config::Config;
+use crate::evidence::SAME_FAILURES;
 use crate::incident::{Remedy, Trouble};
 use crate::provider_error::{Class, ProviderError};
 use crate::record::{Hold, Sender, Symptom};
@@ -23,6 +24,8 @@ pub struct Situation<'a> {
     pub in_turn: bool,
     /// The last resume brought no call and the same ending.
     pub is_repeat: bool,
+    /// No other route may be taken.
+    pub stays: bool,
     pub now: Millis,
     /// Differs between sessions.
     pub seed: u32,
@@ -54,8 +57,7 @@ impl Plan {
 impl Budget {
     /// Takes the next remedy out of the budget, or says why there is none.
     pub fn climb(&mut self, trouble: &Trouble, at: Situation) -> Result<Plan, Hold> {
-        let limit = u64::from(at.config.token_limit);
-        if at.config.can().earn_rounds && limit > 0 && self.tokens_after_guard() >= limit {
+        if self.is_past_token_limit(at.config) {
             return Err(Hold::TokenLimit);
         }
         self.given_up.map_or(Ok(()), Err)?;
@@ -68,7 +70,7 @@ impl Budget {
             self.on = on;
             return Err(hold);
         }
-        self.note_remedy();
+        self.has_remedied = true;
         if self.route() != before {
             plan.remedies.push(Remedy::Reroute { to: self.route().to_owned() });
         }
@@ -108,12 +110,17 @@ impl Climb<'_> {
                 self.plan.remedies.push(if was_told { Remedy::EndTurn } else { Remedy::Note });
                 Ok(())
             }
+            Trouble::SameFailure { times, .. } => {
+                self.plan.remedies.push(if *times == SAME_FAILURES { Remedy::Note } else { Remedy::EndTurn });
+                Ok(())
+            }
+            Trouble::TokenLimit => Err(Hold::TokenLimit),
             Trouble::Stall { symptom: Symptom::CallLoop } => self.leave_route(Hold::Looping),
             Trouble::Stall { .. } if self.at.is_repeat => {
                 let left = self.leave_route(Hold::NoProgress);
                 left.inspect_err(|hold| self.budget.given_up = Some(*hold))
             }
-            Trouble::Stall { .. } | Trouble::JudgeFailure => Ok(()),
+            Trouble::Stall { .. } | Trouble::JudgeFailure | Trouble::HeldStep { .. } => Ok(()),
             Trouble::Error { error } => self.error(error),
         }
     }
@@ -211,7 +218,7 @@ impl Climb<'_> {
         let mut all: Vec<_> = std::iter::once(budget.home.clone()).chain(fallbacks).collect();
         let present = all.iter().position(|lane| lane.route == budget.route()).unwrap_or(0);
         all.rotate_left(present);
-        all.retain(|lane| config.can().reroute && !lane.is_dropped && lane.route != budget.route());
+        all.retain(|lane| config.can().reroute && !self.at.stays && !lane.is_dropped && lane.route != budget.route());
         all
     }
 }

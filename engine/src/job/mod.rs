@@ -2,6 +2,7 @@
 
 mod budget;
 mod ladder;
+mod pending;
 mod standing;
 mod timeline;
 mod totals;
@@ -10,13 +11,15 @@ use serde::{Deserialize, Serialize};
 
 pub use self::budget::{Budget, Detour};
 pub use self::ladder::{Plan, Situation, back_off};
+pub use self::pending::{Harm, HeldStep, Pending};
 pub use self::standing::SharedCause;
 pub use self::timeline::{Activity, Span, spans};
 pub use self::totals::{Totals, rounded};
 use crate::Millis;
 use crate::ending::{SessionId, Turn};
+use crate::evidence::{Proof, Shortfall};
 use crate::provider_error::Cause;
-use crate::record::{Hold, Record, State, Verdict, Veto};
+use crate::record::{Hold, Record, State, Symptom, Verdict, Veto};
 use crate::text::Lang;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,7 +53,7 @@ impl Outcome {
             LeftAlone(Veto::Stopped) | Dismissed => Self::Stopped,
             LeftAlone(Veto::Editor | Veto::UnknownEnd) | Closed | Superseded => Self::Unknown,
             LeftAlone(Veto::Queued | Veto::Goal) | Running | Retrying { .. } | Closing(_) => Self::Running,
-            Deferred | Judging(_) | Scheduled(_) | Sending { .. } | Resumed { .. } => Self::Running,
+            Deferred | Judging(_) | Checking | Scheduled(_) | Sending { .. } | Resumed { .. } => Self::Running,
         }
     }
 
@@ -102,6 +105,11 @@ pub struct Job {
     pub tokens: u64,
     /// Those used after the first remedy.
     pub tokens_after_guard: u64,
+    #[serde(flatten)]
+    pub proof: Proof,
+    /// The fact that keeps it from being finished.
+    pub shortfall: Option<Shortfall>,
+    pub pending: Vec<Pending>,
 }
 
 impl Job {
@@ -110,22 +118,32 @@ impl Job {
         if self.outcome == Outcome::Running {
             self.updated_at = now;
         }
-        self.outcome = Outcome::of(record);
+        self.set_outcome(Outcome::of(record));
+        self.shortfall = record.grounds.shortfall.clone().filter(|_| record.symptom == Symptom::Unproven);
         self.hold = record.state.hold();
         self.cause = record.error.as_ref().map(|error| error.cause).filter(|_| self.hold.is_some());
         self.caution = record.grounds.caution().filter(|caution| self.hold.is_some_and(|hold| hold != *caution));
         self.detail = match self.outcome {
+            Outcome::NeedsYou if self.hold == Some(Hold::CheckFailed) => record.reason.clone(),
             Outcome::NeedsYou if self.cause.is_none() => record.excerpt.clone(),
             Outcome::Unknown => record.reason.clone(),
             _ => String::new(),
         };
     }
 
+    /// While anything waits for the user, the job needs them, however the rest goes.
+    pub fn set_outcome(&mut self, outcome: Outcome) {
+        if outcome == Outcome::Stopped {
+            self.pending.clear();
+        }
+        self.outcome = if self.pending.is_empty() || outcome == Outcome::GaveUp { outcome } else { Outcome::NeedsYou };
+    }
+
     /// Nothing more will come of it. A job that was finished stays so.
     pub fn close(&mut self, outcome: Outcome) {
         if self.outcome.is_open() {
             (self.outcome, self.hold, self.cause, self.caution) = (outcome, None, None, None);
-            self.detail.clear();
+            (self.detail, self.shortfall, self.pending) = Default::default();
         }
     }
 

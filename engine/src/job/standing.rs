@@ -24,6 +24,17 @@ impl Job {
         [&self.title, &self.request].into_iter().find(|name| !name.trim().is_empty()).unwrap_or(&self.session.0)
     }
 
+    /// Its outcome, with "finished" told apart from "verified".
+    pub fn badge(&self, lang: Lang) -> &'static str {
+        let is_verified = self.outcome == Outcome::Finished && self.proof.verified;
+        if is_verified { lang.pick("已验证完成", "Verified") } else { self.outcome.words(lang) }
+    }
+
+    /// What its calls and checks show, as phrases.
+    pub fn evidence(&self, lang: Lang, now: Millis) -> Vec<String> {
+        self.proof.words(self.outcome == Outcome::Finished, lang, now)
+    }
+
     pub fn end(&self, now: Millis) -> Millis {
         self.started_at.max(if self.outcome == Outcome::Running { now } else { self.updated_at })
     }
@@ -34,7 +45,8 @@ impl Job {
         let (open, close) = lang.pick(('「', '」'), ('“', '”'));
         let detail = (!self.detail.is_empty()).then(|| format!("{open}{}{close}", self.detail));
         let holds = [self.hold, self.caution].into_iter().flatten().map(|hold| hold.why(lang).to_owned());
-        let parts: Vec<_> = cause.into_iter().chain(holds).chain(detail).collect();
+        let shortfall = self.shortfall.as_ref().map(|shortfall| shortfall.words(lang));
+        let parts: Vec<_> = cause.into_iter().chain(shortfall).chain(holds).chain(detail).collect();
         (self.outcome != Outcome::Running && !parts.is_empty()).then(|| parts.join(lang.pick("", " ")))
     }
 }

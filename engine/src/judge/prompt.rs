@@ -141,10 +141,11 @@ fn step_line(step: &Step, in_this_turn: bool, bytes: usize) -> String {
 }
 
 fn call_text(call: &Call, bytes: usize, with_result: bool) -> String {
-    let outcome = match call.ok {
-        Some(true) => "ok",
-        Some(false) => "failed",
-        None => "no result",
+    let outcome = match (call.exit, call.ok) {
+        (Some(status), _) => &format!("exit {status}"),
+        (None, Some(true)) => "ok",
+        (None, Some(false)) => "failed",
+        (None, None) => "no result",
     };
     let tool = one_line(&call.tool, 24);
     let room = bytes.saturating_sub(tool.len() + outcome.len() + " [  -> ] ".len());

@@ -58,6 +58,12 @@ pub enum Hold {
     Looping,
     /// `tokenLimit` is reached.
     TokenLimit,
+    /// It was called finished, and a fact says otherwise.
+    Unproven,
+    /// The finish line could not start, or did not end in time.
+    CheckFailed,
+    /// The rest is done, and the job holds something that waits for the user.
+    Pending,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +82,7 @@ impl Hold {
             SuggestMode | StopAllowed | KindNotChosen | Paused | Cancelled | ConfigChanged | Stuck
             | PromptsStranded => Family::Settings,
             Denied | PlanMode | Irreversible | Partial | Unbacked | Repetition | UnknownError | UnknownContent
-            | JudgeFailed => Family::Safety,
+            | JudgeFailed | Unproven | CheckFailed | Pending => Family::Safety,
             CannotSucceed | NoRouteLeft => Family::CannotSucceed,
             BudgetSpent | NoProgress | OutageOver | Looping | TokenLimit => Family::GaveUp,
             BudgetLost | Restarted | Unconfirmed | StateChanged => Family::LostTrack,

@@ -13,6 +13,7 @@ pub use self::state::{Click, JudgeTries, Sender, State};
 pub use self::symptom::{Kind, Symptom};
 use crate::Millis;
 use crate::ending::{SessionId, Turn};
+use crate::evidence::Shortfall;
 use crate::incident::Incident;
 use crate::provider_error::ProviderError;
 use crate::text::Lang;
@@ -41,6 +42,10 @@ pub struct Grounds {
     pub remaining: Vec<String>,
     /// The user's prompts wait in the inbox, and a resume would go ahead of them.
     pub stranded: bool,
+    /// What speaks against a verdict of "finished".
+    pub shortfall: Option<Shortfall>,
+    /// The user has refused an action in this turn, so no other model may try.
+    pub refused: bool,
 }
 
 /// A turn gets its record when it ends, or earlier if it has trouble or runs on a fallback.
@@ -91,7 +96,7 @@ impl Record {
     pub fn rule(&self) -> Option<String> {
         match &self.ruling.as_ref()?.source {
             Source::Builtin { rule } | Source::Screened { rule } => rule.clone(),
-            Source::Rule | Source::Model { .. } => None,
+            Source::Rule | Source::Evidence | Source::Model { .. } => None,
         }
     }
 

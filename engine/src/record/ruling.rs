@@ -27,6 +27,8 @@ pub enum Verdict {
 pub enum Source {
     /// The symptom says which.
     Rule,
+    /// The finish line, or the job's calls.
+    Evidence,
     Builtin {
         rule: Option<String>,
     },

@@ -31,6 +31,8 @@ pub enum State {
     /// Background work for this job is live.
     Deferred,
     Judging(JudgeTries),
+    /// The host runs the finish line.
+    Checking,
     /// No stall was found.
     Closed,
     /// A resume is due: after `graceMs`, or after a back-off.
@@ -85,7 +87,7 @@ impl State {
 
     /// Whether the guard may still act by itself, and soon.
     pub fn is_pending(&self) -> bool {
-        self.countdown().is_some() || matches!(self, Self::Judging(_) | Self::Sending { .. })
+        self.countdown().is_some() || matches!(self, Self::Judging(_) | Self::Checking | Self::Sending { .. })
     }
 
     /// Why it waits for the user.
@@ -103,7 +105,7 @@ impl State {
         self.countdown().is_some()
             || match click {
                 Click::Continue => waits || matches!(self, Self::Dismissed | Self::Closed),
-                Click::Dismiss => waits || matches!(self, Self::Judging(_)),
+                Click::Dismiss => waits || matches!(self, Self::Judging(_) | Self::Checking),
                 Click::Cancel => false,
             }
     }

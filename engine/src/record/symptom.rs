@@ -48,6 +48,10 @@ pub enum Symptom {
     Crash,
     /// The guard ended the turn, because the same calls kept bringing the same results.
     CallLoop,
+    /// The guard cut the stream, because it repeated itself.
+    Repetition,
+    /// It was called finished, and a fact says otherwise.
+    Unproven,
 }
 
 impl Symptom {
@@ -62,6 +66,8 @@ impl Symptom {
             | Self::Fragment
             | Self::Partial
             | Self::LostThread
+            | Self::Repetition
+            | Self::Unproven
             | Self::CallLoop => Kind::Prose,
             Self::LeakedCall => Kind::LeakedCall,
             Self::ReasoningOnly | Self::Blank => Kind::Blank,

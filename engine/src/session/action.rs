@@ -48,6 +48,11 @@ pub enum HostAction {
         text: String,
     },
     Exit(Exit),
+    /// Run the finish line, until the turn is settled or another opens. At 0 seconds there is no limit.
+    Check { turn: Turn, command: String, seconds: u32 },
+    Gate(GateOrder),
+    /// Answers a call at the gate. Without a text for the agent, the call runs.
+    Admit { id: u64, denial: Option<String> },
     /// Nothing is pending for this turn: its judge call and timer can go, and the host need not wait.
     Settled {
         turn: Turn,
@@ -71,6 +76,16 @@ pub struct Resume {
     pub compact: bool,
     /// Go ahead of prompts that an error left in the inbox.
     pub ahead: bool,
+}
+
+/// Whether the job's calls are to be shown to the guard before they run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct GateOrder {
+    pub request_seq: i64,
+    pub is_on: bool,
+    /// Handed back with each call, so that a harmless one needs no look at the store.
+    pub allowed: Vec<String>,
 }
 
 /// How the host is to look after the open turn.

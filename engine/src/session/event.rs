@@ -7,6 +7,7 @@ use crate::Millis;
 use crate::config::{Capabilities, Config};
 use crate::ending::{CallId, Ending, Standing, Turn};
 use crate::incident::Trouble;
+use crate::job::HeldStep;
 use crate::judge::failure::JudgeFailure;
 use crate::judge::reply::Reply;
 use crate::record::{Click, Cost};
@@ -53,6 +54,10 @@ pub enum HostEvent {
     Judged(Turn, Judgement),
     /// The answer to a resume.
     Answered(Turn, SendResult),
+    /// The answer to a check.
+    Checked(Turn, CheckResult),
+    /// The job is about to make a call that cannot be undone. The number is the host's, for the answer.
+    AboutToHarm(Box<Standing>, u64, HeldStep),
     Titled(String),
     /// The session was archived or deleted.
     Left,
@@ -61,6 +66,8 @@ pub enum HostEvent {
 #[derive(Clone, Debug, PartialEq)]
 pub enum UserEvent {
     Clicked(Turn, Click),
+    /// "Allow and continue", for the held step with this key.
+    Allowed(Turn, u32),
     Paused(bool),
     /// `/guard` and what was typed after it.
     Command(Box<Standing>, String),
@@ -104,7 +111,8 @@ impl Event {
     pub fn turn(&self) -> Option<Turn> {
         match self {
             Self::Host(HostEvent::Judged(turn, _) | HostEvent::Answered(turn, _) | HostEvent::Missed(turn))
-            | Self::User(UserEvent::Clicked(turn, _))
+            | Self::Host(HostEvent::Checked(turn, _))
+            | Self::User(UserEvent::Clicked(turn, _) | UserEvent::Allowed(turn, _))
             | Self::Timer(TimerEvent::Due(turn)) => Some(*turn),
             _ => self.ending().map(|ending| ending.turn),
         }
@@ -144,6 +152,14 @@ pub enum SendResult {
     Gone,
     /// The host failed or said nothing, so the resume may or may not have been sent.
     Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum CheckResult {
+    Exited { status: i32 },
+    TimedOut,
+    CannotStart { detail: String },
 }
 
 /// Why a click changed nothing.

@@ -18,12 +18,13 @@ impl LatestTurn<'_> {
     /// Takes the next remedy out of the budget, and records it.
     pub(super) fn climb(&mut self, trouble: &Trouble, config: &Config) -> Result<Plan, Hold> {
         let (in_turn, is_repeat) = (self.record.state.is_open(), self.record.grounds.is_repeat);
-        let at = Situation { config, in_turn, is_repeat, now: self.context.now, seed: self.seed() };
+        let at = Situation { config, in_turn, is_repeat, stays: self.record.grounds.refused, now: self.context.now, seed: self.seed() };
         let budget = &mut self.ledger.budget;
         let (known_fallbacks, troubled_route) = (budget.fallbacks().count(), budget.route().to_owned());
         let plan = budget.climb(trouble, at)?;
         let is_news = plan.needs_mending || budget.fallbacks().count() > known_fallbacks;
         (self.record.rounds_used, self.record.fallback) = (budget.rounds(), budget.fallback().map(str::to_owned));
+        self.ledger.gate.is_on |= plan.remedies.iter().any(|remedy| matches!(remedy, Remedy::Reroute { .. }));
         self.note_remedies(&plan.remedies);
         if is_news {
             let mut told = self.notification(Topic::Fallback);
@@ -43,7 +44,7 @@ impl LatestTurn<'_> {
     /// Begins an incident, unless the latest goes on.
     pub(super) fn note_trouble(&mut self, trouble: &Trouble) {
         close_attempts(self.record, Effect::NoHelp);
-        let (incidents, route) = (&mut self.record.incidents, self.ledger.budget.route());
+        let (incidents, route) = (&self.record.incidents, self.ledger.budget.route());
         let goes_on = |incident: &Incident| {
             let is_over = incident.attempts.last().is_some_and(|attempt| attempt.effect == Effect::Recovered);
             incident.route == route && is_alike(&incident.trouble, trouble) && !is_over
@@ -51,9 +52,14 @@ impl LatestTurn<'_> {
         if incidents.last().is_some_and(goes_on) {
             return;
         }
-        let incident =
-            Incident { at: self.context.now, route: route.to_owned(), trouble: trouble.clone(), attempts: Vec::new() };
-        push_bounded(incidents, incident, INCIDENTS_KEPT);
+        self.note_event(trouble);
+    }
+
+    /// Adds to the timeline what says nothing of the remedies before it.
+    pub(super) fn note_event(&mut self, trouble: &Trouble) {
+        let (at, route) = (self.context.now, self.ledger.budget.route().to_owned());
+        let incident = Incident { at, route, trouble: trouble.clone(), attempts: Vec::new() };
+        push_bounded(&mut self.record.incidents, incident, INCIDENTS_KEPT);
     }
 
     /// Records what the guard does by itself against the latest incident, and says so.

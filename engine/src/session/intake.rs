@@ -37,13 +37,17 @@ impl Session {
         let config = self
             .follow_job(ending, context, actions)
             .map(|(config, _)| config)
-            .filter(|config| has_record || is_long_enough(ending, config));
+            .filter(|config| has_record || self.ledger.finish_line.is_some() || is_long_enough(ending, config));
         let Some(config) = config else { return self.pass_over(ending, context, actions) };
 
         let earlier = self.records.pop_if(|record| record.turn == ending.turn);
-        let assessment = assess(ending, Ask::of(config), context.now);
+        let shortfall = self.ledger.evidence.shortfall(ending);
+        // No screen may skip an ending that the facts contradict.
+        let ask = Some(Ask::of(config)).filter(|ask| *ask != Ask::IfSuspicious || shortfall.is_none());
+        let assessment = assess(ending, ask.unwrap_or(Ask::Always), context.now);
         let mut record = self.new_record(ending, config, context.now);
         describe(&mut record, ending, &assessment);
+        record.grounds.shortfall = shortfall;
         record.grounds.is_repeat = self.is_repeat(&record, ending);
         record.grounds.hold = hold_in(config, &assessment).or(hold);
         let mut tries = JudgeTries::default();
@@ -53,6 +57,12 @@ impl Session {
             }
             if let State::Closing(hold) = earlier.state {
                 record.grounds.hold = Some(hold);
+                // The host logs the guard's own cut as a timeout, and its end of the turn as a refusal.
+                match hold {
+                    Hold::Looping if record.error.take().is_some() => (record.symptom, record.reason) = (Symptom::Repetition, String::new()),
+                    Hold::TokenLimit if record.symptom == Symptom::CallLoop => record.symptom = Symptom::Unfinished,
+                    _ => {}
+                }
             }
             record.at = if earlier.state.is_open() { record.at } else { earlier.at };
             record.incidents = earlier.incidents;
@@ -157,6 +167,7 @@ fn describe(record: &mut Record, ending: &Ending, assessment: &Assessment) {
     grounds.irreversible = assessment.irreversible;
     grounds.fingerprint = fingerprint(&ending.closing.text, record.symptom.kind());
     grounds.state_token.clone_from(&ending.state.token);
+    grounds.refused = ending.state.refused;
     grounds.stranded = ending.state.stranded;
     grounds.remaining = ending.todos.iter().take(TODOS_NAMED).map(|todo| head(todo, 120).to_owned()).collect();
 }

@@ -1,6 +1,6 @@
 //! Keeping a job's line in step with its turns, and telling how it has ended.
 
-use super::{Action, Context, Exit, HostAction, Session};
+use super::{Action, Context, Exit, Gate, HostAction, Session};
 use crate::config::{Config, Topic};
 use crate::ending::{Standing, Turn};
 use crate::evidence::{Evidence, Learnt};
@@ -26,11 +26,11 @@ impl Session {
             self.jobs.iter_mut().for_each(|job| job.close(Outcome::Replaced));
             // A session that is not watched stays out of the store.
             if config.is_some() || ledger.budget.is_in_use() {
-                (ledger.budget, ledger.evidence) = (Budget::new(request_seq), Evidence::default());
+                (ledger.budget, ledger.evidence, ledger.gate) = (Budget::new(request_seq), Evidence::default(), Gate::default());
             }
         }
         let config = config?;
-        let (learnt, tokens) = (ledger.evidence.add(seen), ledger.evidence.tokens());
+        let (learnt, tokens) = (ledger.evidence.add(seen, context.now), ledger.evidence.tokens());
         ledger.budget.observe(seen, learnt.has_progressed, tokens);
         if learnt.has_progressed {
             self.credit_progress(seen.turn);
@@ -49,10 +49,15 @@ impl Session {
         job.tokens += used;
         job.tokens_after_guard += if job.remedies > 0 { used } else { 0 };
         (job.turn, job.updated_at) = (seen.turn, context.now);
+        // What an agent does after its check has passed is not verified.
+        job.proof = self.ledger.evidence.proof(job.proof.verified && !learnt.has_progressed);
         job.note_route(&seen.route);
         match self.record(seen.turn) {
             Some(record) => job.follow(record, context.now),
-            None => (job.outcome, job.hold, job.cause) = (Outcome::Running, None, None),
+            None => {
+                (job.hold, job.cause, job.shortfall) = (None, None, None);
+                job.set_outcome(Outcome::Running);
+            }
         }
         actions.extend(exit(&job, self.record(seen.turn), context).filter(|_| is_news));
         self.jobs.push(job);
@@ -71,8 +76,8 @@ impl Session {
         job.follow(record, context.now);
         latest.actions.extend(exit(job, Some(record), context));
         match job.outcome {
-            Outcome::NeedsYou if job.hold.is_none() => latest.notify(Topic::NeedsYou),
-            Outcome::Finished if job.remedies > 0 => latest.notify(Topic::Finished),
+            Outcome::NeedsYou if job.hold.is_none() && Outcome::of(record) == Outcome::NeedsYou => latest.notify(Topic::NeedsYou),
+            Outcome::Finished if job.remedies > 0 || job.proof.verified => latest.notify(Topic::Finished),
             _ => {}
         }
     }
@@ -90,8 +95,8 @@ impl Session {
         let record = Record { excerpt: question.to_owned(), ..self.new_record(seen, config, context.now) };
         if let Some(job) = self.jobs.last_mut() {
             (job.outcome, job.detail) = (Outcome::NeedsYou, question.to_owned());
+            actions.push(Action::Notify(Box::new(Notification::new(Topic::NeedsYou, &record, job, context.now))));
         }
-        actions.push(Action::Notify(Box::new(Notification::new(Topic::NeedsYou, &record, &seen.cwd))));
     }
 
     /// The job's latest ending is not checked.

@@ -11,7 +11,7 @@ use crate::judge::failure::JudgeFailure;
 use crate::judge::prompt::Prompt;
 use crate::judge::reply::Reply;
 use crate::provider_error::Cause;
-use crate::record::{Hold, JudgeTries, Ruling, Source, State, Symptom, Verdict};
+use crate::record::{Hold, JudgeTries, Ruling, Source, State, Symptom, Verdict, Veto};
 
 impl LatestTurn<'_> {
     pub(super) fn follow(&mut self, ending: &Ending, config: &Config, conclusion: Conclusion, tries: JudgeTries) {
@@ -19,6 +19,7 @@ impl LatestTurn<'_> {
             (Ruling { verdict, source: source(Some(rule.to_owned())), awaits_user }, reason)
         };
         match conclusion {
+            Conclusion::LeftAlone(Veto::OnPurpose) => self.finish(State::LeftAlone(Veto::OnPurpose)),
             Conclusion::LeftAlone(veto) => self.record.state = State::LeftAlone(veto),
             Conclusion::Deferred => self.record.state = State::Deferred,
             Conclusion::ByRule(_) => {
@@ -85,8 +86,8 @@ impl LatestTurn<'_> {
         let end = since + config.map_or(0, Config::outage_millis);
         match self.record.grounds.standby.take() {
             Some(opinion) if is_missing_default || can.outlast && failure.is_lasting() => self.take_opinion(opinion),
-            // A failing judge is an outage too.
-            _ if can.outlast && now < end => {
+            // A failing judge is an outage too, unless a finish line can answer in its place.
+            _ if can.outlast && now < end && self.ledger.finish_line.is_none() => {
                 let at = end.min(now + back_off(tries.failures, self.seed()));
                 self.note_trouble(&Trouble::JudgeFailure);
                 self.note_remedies(&[Remedy::Wait { until: at }]);
@@ -97,7 +98,8 @@ impl LatestTurn<'_> {
             }
             standby => {
                 self.conclude(Ruling { verdict: Verdict::Failed, source, awaits_user: false });
-                if standby.is_some_and(|(ruling, _)| ruling.verdict == Verdict::Continue) {
+                let is_suspected = standby.is_some_and(|(ruling, _)| ruling.verdict == Verdict::Continue);
+                if is_suspected && self.record.state == State::Closed {
                     self.hold(Hold::JudgeFailed);
                 }
             }
@@ -108,8 +110,6 @@ impl LatestTurn<'_> {
         let verdict = ruling.verdict;
         self.record.ruling = Some(Ruling { awaits_user: ruling.awaits_user && verdict == Verdict::Finished, ..ruling });
         self.record.state = State::Closed;
-        if verdict == Verdict::Continue {
-            self.resume_or_hold();
-        }
+        if verdict == Verdict::Continue { self.resume_or_hold() } else { self.finish(State::Closed) }
     }
 }

@@ -53,13 +53,16 @@ impl<'a> LatestTurn<'a> {
                 let inquiry = Inquiry { turn: self.record.turn, host_died: false, host_quit: false };
                 self.tell_host(HostAction::Inspect { inquiry });
             }
-            Running | Stuck { .. } | Closing(_) | LeftAlone(_) | Deferred | Judging(_) | Closed => {}
+            Running | Stuck { .. } | Closing(_) | LeftAlone(_) | Deferred | Judging(_) | Checking | Closed => {}
             Sending { .. } | Resumed { .. } | Held(_) | Dismissed | Superseded => {}
         }
     }
 
     /// The state allows this click.
     pub fn clicked(&mut self, click: Click) {
+        if click == Click::Continue {
+            self.hand_back();
+        }
         match (click, self.record.state.clone()) {
             (Click::Continue, State::Retrying { call, plan }) => {
                 self.ledger.budget.start_afresh();
@@ -79,8 +82,10 @@ impl<'a> LatestTurn<'a> {
         use State::*;
         let obstacle = match self.record.state.clone() {
             Scheduled(plan) => self.obstacle_to(&plan),
+            Checking if self.ledger.finish_line.is_none() => return self.finish(Closed),
+            Checking => self.permission_to_check().err(),
             Retrying { .. } => self.permission_in_turn(true).err(),
-            Stuck { call, trouble, .. } if self.permission_in_turn(false).is_ok() => {
+            Stuck { call, trouble, .. } if self.permission_against(&trouble).is_ok() => {
                 return self.meet_in_turn(call, &trouble);
             }
             Running | Stuck { .. } | Closing(_) | LeftAlone(_) | Deferred | Judging(_) | Closed => None,
@@ -111,7 +116,8 @@ impl<'a> LatestTurn<'a> {
     }
 
     pub fn notification(&self, topic: Topic) -> Box<Notification> {
-        Box::new(Notification::new(topic, self.record, self.job.as_ref().map_or("", |job| &job.cwd)))
+        let pruned = Job::default();
+        Box::new(Notification::new(topic, self.record, self.job.as_deref().unwrap_or(&pruned), self.context.now))
     }
 
     pub fn notify(&mut self, topic: Topic) {

@@ -14,9 +14,25 @@ pub struct Ledger {
     pub last_recorded: Option<Turn>,
     pub paused: bool,
     pub choice: Option<Choice>,
-    /// Of the latest job, as is the evidence.
+    /// The command of `/guard until`, until it passes.
+    pub finish_line: Option<String>,
+    /// The prefixes of `/guard allow`.
+    pub allowed: Vec<String>,
+    /// Of the latest job, as are the evidence and the gate.
     pub budget: Budget,
     pub evidence: Evidence,
+    pub gate: Gate,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Gate {
+    /// The job goes on because of the guard, and not because of the user.
+    pub is_on: bool,
+    /// The keys of the held steps that may each run once.
+    pub permits: Vec<u32>,
+    /// Those of their commands that the agent has yet to hear of.
+    pub untold: Vec<String>,
 }
 
 /// What `/guard` has set for this session alone.
@@ -31,7 +47,7 @@ pub enum Choice {
 impl Ledger {
     /// Whether it must outlive the session's records.
     pub fn is_in_use(&self) -> bool {
-        self.choice.is_some() || self.budget.is_in_use()
+        self.choice.is_some() || self.finish_line.is_some() || !self.allowed.is_empty() || self.budget.is_in_use()
     }
 
     /// The configuration under the session's own mode, where that differs.

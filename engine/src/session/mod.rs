@@ -4,6 +4,8 @@
 mod action;
 mod command;
 mod event;
+mod finishing;
+mod gate;
 mod incidents;
 mod intake;
 mod jobs;
@@ -19,7 +21,7 @@ mod tests;
 pub use self::action::*;
 pub use self::event::*;
 use self::latest::LatestTurn;
-pub use self::ledger::{Choice, Ledger};
+pub use self::ledger::{Choice, Gate, Ledger};
 use crate::ending::Turn;
 use crate::job::Job;
 use crate::record::{Click, Record, State};
@@ -36,6 +38,7 @@ pub struct Session {
 impl Session {
     pub fn handle(&mut self, event: &Event, context: Context) -> Result<Vec<Action>, Refusal> {
         let (before, mut actions) = (self.records.last().cloned(), Vec::new());
+        let gate_before = (self.ledger.gate.is_on, self.ledger.allowed.clone());
         // A command may change the session's mode, under which all that follows is decided.
         if let Event::User(UserEvent::Command(seen, typed)) = event {
             actions.push(Action::Reply(self.command(seen, typed, context)));
@@ -50,6 +53,11 @@ impl Session {
         if self.records.last() != before.as_ref() {
             self.weigh_verdict();
             self.update_job(before.as_ref(), context, &mut actions);
+        }
+        let is_reconfigured = matches!(event, Event::User(UserEvent::SettingsChanged(_))) && self.ledger.gate.is_on;
+        if is_reconfigured || (gate_before.0, &gate_before.1) != (self.ledger.gate.is_on, &self.ledger.allowed) {
+            // First, so that the gate is up before the resume that it stands behind.
+            actions.insert(0, HostAction::Gate(self.ledger.gate_order(context)).into());
         }
 
         let was_pending = before.filter(|record| record.state.is_pending()).map(|record| record.turn);
@@ -72,6 +80,8 @@ impl Session {
             HostEvent::Found(inquiry, ending) => self.found(*inquiry, ending.as_deref(), context, actions),
             HostEvent::Judged(turn, judgement) => self.on_turn(*turn, context, actions, |it| it.judged(judgement)),
             HostEvent::Answered(turn, result) => self.on_turn(*turn, context, actions, |it| it.answered(*result)),
+            HostEvent::Checked(turn, result) => self.on_turn(*turn, context, actions, |it| it.checked(result)),
+            HostEvent::AboutToHarm(seen, id, step) => self.about_to_harm(seen, *id, step, context, actions),
             HostEvent::Titled(title) => {
                 self.records.iter_mut().for_each(|record| record.title.clone_from(title));
                 self.jobs.iter_mut().for_each(|job| job.title.clone_from(title));
@@ -87,6 +97,7 @@ impl Session {
                 self.on_turn(*turn, context, actions, |latest| latest.clicked(*click));
                 return Ok(());
             }
+            UserEvent::Allowed(turn, key) => return self.allow(*turn, *key, context, actions),
             UserEvent::Paused(paused) => self.ledger.paused = *paused,
             UserEvent::SettingsChanged(Some(seen)) => actions.push(self.watch(seen, context)),
             UserEvent::SettingsChanged(None) | UserEvent::Command(..) => {}
@@ -124,7 +135,7 @@ impl Session {
             record.moved_on = true;
             match &record.state {
                 Scheduled(plan) => sending::release(&mut self.ledger.budget, plan.by, record),
-                Running | Stuck { .. } | Retrying { .. } | Closing(_) | Judging(_) | Deferred => {}
+                Running | Stuck { .. } | Retrying { .. } | Closing(_) | Judging(_) | Checking | Deferred => {}
                 // A resume that is being sent opens a turn itself. The host's answer will tell whose this one is.
                 Sending { .. } | LeftAlone(_) | Closed | Resumed { .. } | Held(_) | Dismissed | Superseded => continue,
             }

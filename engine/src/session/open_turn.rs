@@ -20,8 +20,13 @@ impl Session {
             self.open_record(seen, config, context);
         }
         self.on_turn(seen.turn, context, actions, |latest| latest.goes_on(seen, learnt.has_progressed));
-        if let Some(trouble) = &learnt.trouble {
+        let is_spent = config.is_some_and(|config| self.ledger.budget.is_past_token_limit(config));
+        if let Some(trouble) = &is_spent.then_some(Trouble::TokenLimit).or(learnt.trouble) {
             self.troubled(seen, NO_CALL, trouble, context, actions);
+        }
+        if seen.state.resumed || self.ledger.gate.is_on {
+            // A host that has just loaded the guard does not know yet.
+            actions.push(HostAction::Gate(self.ledger.gate_order(context)).into());
         }
         actions.push(self.watch(seen, context));
     }
@@ -51,6 +56,7 @@ impl Session {
                 self.open_record(seen, config, context);
                 self.on_turn(seen.turn, context, actions, |latest| {
                     latest.record.route.clone_from(&seen.route);
+                    latest.record.grounds.refused = seen.state.refused;
                     latest.meet_in_turn(call, trouble);
                 });
             }
@@ -99,7 +105,7 @@ impl<'a> LatestTurn<'a> {
 
     pub(super) fn meet_in_turn(&mut self, call: CallId, trouble: &Trouble) {
         self.note_trouble(trouble);
-        let config = match self.permission_in_turn(trouble.is_error()) {
+        let config = match self.permission_against(trouble) {
             Ok(config) => config,
             Err(_) if trouble.is_error() => return self.order(call, None, Then::Fail),
             Err(hold) => {
@@ -133,6 +139,13 @@ impl<'a> LatestTurn<'a> {
         let plan = Plan::new(&[if cut.is_some() { Remedy::Cut } else { Remedy::Note }], self.context.now, Sender::User);
         self.note_attempts(&plan.remedies);
         self.carry_out(call, &plan, cut);
+    }
+
+    /// After a refusal, "try another way" could be read as a way round it.
+    pub(super) fn permission_against(&self, trouble: &Trouble) -> Result<&'a Config, Hold> {
+        let config = self.permission_in_turn(trouble.is_error())?;
+        let is_circling = trouble.is_between_steps() && *trouble != Trouble::TokenLimit;
+        if is_circling && self.record.grounds.refused { Err(Hold::Denied) } else { Ok(config) }
     }
 
     pub(super) fn permission_in_turn(&self, is_error: bool) -> Result<&'a Config, Hold> {

@@ -18,8 +18,8 @@ impl Session {
             Running | Stuck { .. } | Retrying { .. } | Closing(_) | Deferred => latest.tell_host(inspect),
             Scheduled(plan) if recovers => latest.wake_at(plan.due),
             // Only the log can tell whether a resume was sent.
-            Judging(_) | Sending { .. } if recovers && !latest.record.moved_on => latest.tell_host(inspect),
-            Scheduled(_) | Judging(_) | Sending { .. } => latest.hold(Hold::Restarted),
+            Judging(_) | Checking | Sending { .. } if recovers && !latest.record.moved_on => latest.tell_host(inspect),
+            Scheduled(_) | Judging(_) | Checking | Sending { .. } => latest.hold(Hold::Restarted),
             LeftAlone(_) | Closed | Resumed { .. } | Held(_) | Dismissed | Superseded => {}
         }
     }
@@ -49,7 +49,7 @@ impl Session {
             Some(State::Retrying { .. }) if is_shutdown(ending) => {
                 self.assess(&Ending { reason: EndReason::Interrupted, ..ending.clone() }, None, context, actions);
             }
-            Some(State::Judging(_)) => self.assess(ending, hold, context, actions),
+            Some(State::Judging(_) | State::Checking) => self.assess(ending, hold, context, actions),
             Some(State::Sending { plan: Plan { by, .. }, .. } | State::Resumed { by }) => {
                 self.on_turn(ending.turn, context, actions, |latest| latest.send_again(by))
             }

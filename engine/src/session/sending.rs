@@ -1,12 +1,14 @@
 //! From a stall to a resume that the host has confirmed, or to the reason why there is none.
 
+use serde_json::json;
+
 use super::{HostAction, LatestTurn, Resume, SendResult};
 use crate::config::Config;
 use crate::incident::{Effect, Remedy, Trouble};
 use crate::job::{Budget, Plan};
 use crate::provider_error::{Cause, ProviderError};
-use crate::record::{Hold, Kind, Record, Sender, State};
-use crate::resume_text::resume_text;
+use crate::record::{Grounds, Hold, Kind, Record, Sender, State};
+use crate::resume_text::{allowed_text, resume_text};
 
 impl<'a> LatestTurn<'a> {
     pub(super) fn resume_or_hold(&mut self) {
@@ -19,10 +21,16 @@ impl<'a> LatestTurn<'a> {
 
     fn meet(&mut self, trouble: &Trouble) {
         // A turn that the guard let end has had its incident.
-        if self.record.grounds.hold.is_none() || self.record.incidents.is_empty() {
+        if self.record.grounds.hold.is_none() || self.record.incidents.is_empty() || self.doubt().is_some() {
             self.note_trouble(trouble);
         }
-        match self.permission_to_resume().and_then(|config| self.climb(trouble, config)) {
+        let plan = self.permission_to_resume().and_then(|config| match self.doubt() {
+            // A doubt that a resume cannot lift is the user's to settle, and no giving up.
+            Some((hold, kind)) if !self.ledger.budget.confront(&kind) => Err(hold),
+            Some((hold, _)) => self.climb(trouble, config).map_err(|_| hold),
+            None => self.climb(trouble, config),
+        });
+        match plan {
             Err(hold) => self.hold(hold),
             Ok(plan) if plan.due <= self.context.now => self.send(plan, None),
             Ok(plan) => {
@@ -32,9 +40,17 @@ impl<'a> LatestTurn<'a> {
         }
     }
 
+    /// A hold that only doubts the result, where the guard may put that to the agent, and the kind of doubt.
+    fn doubt(&self) -> Option<(Hold, String)> {
+        let Grounds { hold, shortfall, .. } = &self.record.grounds;
+        let hold = hold.filter(|hold| matches!(hold, Hold::Partial | Hold::Unbacked | Hold::Unproven))?;
+        let kind = if hold == Hold::Unproven { json!(shortfall)["kind"].take() } else { json!(hold) };
+        self.context.can().confront.then(|| (hold, kind.to_string()))
+    }
+
     fn permission_to_resume(&self) -> Result<&'a Config, Hold> {
         let grounds = &self.record.grounds;
-        grounds.hold.map_or(Ok(()), Err)?;
+        grounds.hold.filter(|_| self.doubt().is_none()).map_or(Ok(()), Err)?;
         self.permission(|config| {
             [
                 (grounds.irreversible && config.hold_irreversible, Hold::Irreversible),
@@ -66,6 +82,7 @@ impl<'a> LatestTurn<'a> {
         }
         if self.context.can().earn_rounds {
             self.ledger.budget.start_afresh();
+            self.ledger.evidence.forget_failures();
         }
         self.send(Plan::new(&[Remedy::Resume], self.context.now, Sender::User), Some(self.record.state.clone()));
     }
@@ -80,10 +97,15 @@ impl<'a> LatestTurn<'a> {
     pub(super) fn send(&mut self, plan: Plan, before: Option<State>) {
         let (defaults, is_users) = (Config::default(), plan.by == Sender::User);
         let Record { symptom, grounds, turn, .. } = &*self.record;
+        let text = match self.ledger.gate.untold.as_slice() {
+            [] => resume_text(self.context.config.unwrap_or(&defaults).wording(), *symptom, grounds),
+            allowed => allowed_text(allowed, grounds.lang),
+        };
+        self.ledger.gate.is_on |= !is_users;
         self.tell_host(HostAction::Resume(Resume {
             expect_turn: *turn,
             expect_state: Some(grounds.state_token.clone()).filter(|token| !is_users && !token.is_empty()),
-            text: resume_text(self.context.config.unwrap_or(&defaults).wording(), *symptom, grounds),
+            text,
             detour: self.ledger.budget.detour(),
             compact: plan.has(&Remedy::Compact),
             ahead: is_users || self.context.can().recover,
@@ -100,6 +122,9 @@ impl<'a> LatestTurn<'a> {
             release(&mut self.ledger.budget, by, self.record);
         }
         self.record.moved_on |= matches!(result, Sent | MovedOn | Gone);
+        if result == Sent {
+            self.ledger.gate.untold.clear();
+        }
         if (result, by) == (Sent, Sender::User) {
             self.note_attempts(&[Remedy::Resume]);
         }

@@ -3,6 +3,7 @@
 use anyhow::ensure;
 use app::handle::{JobList, ListedJob};
 use engine::Millis;
+use engine::evidence::Proof;
 use engine::job::rounded;
 use engine::text::{Lang, duration, for_terminal};
 use engine::tr;
@@ -79,7 +80,7 @@ fn to_text(list: &JobList, period: Period, lang: Lang, now: Millis) -> String {
         let age = duration(now - job.started_at, lang);
         let tokens = |tokens| if tokens == 0 { "-".to_owned() } else { rounded(tokens) };
         [
-            job.outcome.words(lang).to_owned(),
+            job.badge(lang).to_owned(),
             shortened(job.name(), TITLE_CELLS),
             profile.clone(),
             tr!(lang, "{age}前", "{age} ago"),
@@ -97,7 +98,11 @@ fn to_text(list: &JobList, period: Period, lang: Lang, now: Millis) -> String {
     };
     let reason = |listed @ ListedJob { job, .. }: &ListedJob| {
         let heading = for_terminal(&format!("{} ({})", job.name(), job.session));
-        Some(format!("{heading}\n  {}\n", for_terminal(&listed.why(lang)?)))
+        let is_worth_telling = job.proof != Proof::default();
+        let evidence = is_worth_telling.then(|| job.evidence(lang, now).join(" · "));
+        let lines = listed.why(lang).into_iter().chain(job.pending.iter().map(|it| it.line(lang))).chain(evidence);
+        let lines: String = lines.map(|line| format!("  {}\n", for_terminal(&line))).collect();
+        (!lines.is_empty()).then(|| format!("{heading}\n{lines}"))
     };
     let parts = [summary, table + &more, jobs.iter().filter_map(reason).collect()];
     parts.iter().map(|part| part.trim_end()).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")

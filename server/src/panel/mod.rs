@@ -57,8 +57,8 @@ impl Panel {
         self.runtime.on_worker(job).await.unwrap_or_else(|| Err(internal_error()))
     }
 
-    async fn click(&self, id: RowId, click: Click) -> Answer<()> {
-        let Some(result) = self.change(move |worker| Ok(worker.click(id, click)?)).await? else { return Ok(()) };
+    async fn click(&self, id: RowId, click: Click, allowed: Option<u32>) -> Answer<()> {
+        let Some(result) = self.change(move |worker| Ok(worker.click(id, click, allowed)?)).await? else { return Ok(()) };
         errors::of_resume(result.await.unwrap_or(SendResult::Unknown))
     }
 }
@@ -132,15 +132,23 @@ impl Guard for Panel {
     }
 
     async fn resume(&self, id: RowId) -> Answer<()> {
-        self.click(id, Click::Continue).await
+        self.click(id, Click::Continue, None).await
+    }
+
+    async fn allow(&self, id: RowId, step: u32) -> Answer<()> {
+        self.click(id, Click::Continue, Some(step)).await
+    }
+
+    async fn own_terms(&self) -> Answer<Vec<(SessionId, engine::session::Ledger)>> {
+        self.read(Reader::own_terms).await
     }
 
     async fn dismiss(&self, id: RowId) -> Answer<()> {
-        self.click(id, Click::Dismiss).await
+        self.click(id, Click::Dismiss, None).await
     }
 
     async fn cancel(&self, id: RowId) -> Answer<()> {
-        self.click(id, Click::Cancel).await
+        self.click(id, Click::Cancel, None).await
     }
 
     async fn pause(&self, session: Option<SessionId>, paused: bool) -> Answer<()> {

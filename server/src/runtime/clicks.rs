@@ -25,22 +25,23 @@ pub enum ClickError {
 type Answer<T> = Result<T, ClickError>;
 
 impl Worker {
-    /// Where a resume is sent, the receiver gets the host's answer.
-    pub fn click(&mut self, row: RowId, click: Click) -> Answer<Option<oneshot::Receiver<SendResult>>> {
+    /// Where a resume is sent, the receiver gets the host's answer. `allowed` is the key of a held step to permit first.
+    pub fn click(&mut self, row: RowId, click: Click, allowed: Option<u32>) -> Answer<Option<oneshot::Receiver<SendResult>>> {
         // Catching up before any other click could send the very resume that it is meant to stop.
         if click == Click::Continue {
             self.catch_up()?;
         }
         let (session, turn, owner) = self.store.with(|store| store.locate(row))?.ok_or(ClickError::NotFound)?;
+        let event = allowed.map_or(UserEvent::Clicked(turn, click), |key| UserEvent::Allowed(turn, key));
         if click != Click::Continue {
-            return self.stop(session, UserEvent::Clicked(turn, click)).map(|()| None);
+            return self.stop(session, event).map(|()| None);
         }
         // Sending from here would load the session into a second process, and both would write its log.
         if !self.owner.is(&owner) && Owner::is_alive(&owner) {
             return Err(ClickError::OtherProcess);
         }
         let actions =
-            self.apply(&session, &UserEvent::Clicked(turn, click).into(), None)?.map_err(ClickError::Refused)?;
+            self.apply(&session, &event.into(), None)?.map_err(ClickError::Refused)?;
         Ok(actions.iter().any(|action| matches!(action, Action::Host(HostAction::Resume(_)))).then(|| {
             let (sender, result) = oneshot::channel();
             self.clicks.insert((session, turn), sender);

@@ -90,6 +90,11 @@ impl Effects {
                 self.set_task(id, resume.expect_turn, Some(timer));
             }
             HostAction::Settled { turn } => self.set_task(id, *turn, None),
+            HostAction::Check { turn, .. } => {
+                // Nothing to wait for here, but the session must count as pending.
+                self.set_task(id, *turn, Some(tokio::spawn(async {}).abort_handle()));
+            }
+            HostAction::Gate(_) | HostAction::Admit { .. } => {}
             HostAction::Order(_) | HostAction::Inspect { .. } | HostAction::Say { .. } | HostAction::Exit(_) => {}
         }
     }

@@ -22,8 +22,9 @@ use engine::config::JudgeModel;
 use engine::ending::SessionId;
 use engine::incident::Trouble;
 use engine::judge::prompt::Prompt;
+use engine::privacy::masked;
 use engine::provider_error::ProviderError;
-use engine::session::HostEvent;
+use engine::session::{HostAction, HostEvent};
 use tokio::sync::{Semaphore, mpsc, oneshot, watch};
 
 pub use self::alerts::Alerts;
@@ -34,9 +35,9 @@ use self::streams::Streams;
 pub use self::worker::Worker;
 use crate::host::Host;
 use crate::judge::{self, Asked};
-use crate::protocol::{FromChild, Init, ToChild};
+use crate::protocol::{FromChild, GatedCall, Init, ToChild};
 use crate::settings::Settings;
-use crate::{clock, hooks};
+use crate::{calls, clock, hooks};
 
 const JUDGE_CALLS_IN_FLIGHT: usize = 16;
 /// Past this many waiting jobs the host's pipe is not read, which bounds the memory of a burst.
@@ -96,7 +97,10 @@ impl Runtime {
     }
 
     /// Takes a message from the host. Blocks while the worker is behind, so it is not for async code.
-    pub fn receive(&self, message: ToChild) {
+    pub fn receive(self: &Arc<Self>, mut message: ToChild) {
+        if let Some(standing) = message.standing_mut() {
+            calls::parse_commands(standing);
+        }
         let event = |session: SessionId, event: HostEvent| -> Job { Box::new(|worker| worker.handle(session, event)) };
         let job = match message {
             ToChild::TurnStart { session, turn } => event(session, HostEvent::TurnStarted(turn)),
@@ -126,6 +130,8 @@ impl Runtime {
             ToChild::Missed { session, turn } => event(session, HostEvent::Missed(turn)),
             ToChild::Resumed { session, turn, result } => event(session, HostEvent::Answered(turn, result)),
             ToChild::Inspected { session, inquiry, ending } => event(session, HostEvent::Found(inquiry, ending)),
+            ToChild::Checked { session, turn, result } => event(session, HostEvent::Checked(turn, result)),
+            ToChild::AtGate(call) => return self.clone().inspect(call),
             ToChild::Archived { sessions } => Box::new(|worker: &mut Worker| worker.archived(sessions)),
             ToChild::Command { id, standing, typed } => {
                 Box::new(move |worker: &mut Worker| worker.command(id, standing, typed))
@@ -145,6 +151,18 @@ impl Runtime {
             ToChild::Init(_) => return tracing::warn!("skipped: a second `init` from the host"),
         };
         _ = self.jobs.blocking_send(job);
+    }
+
+    /// On a thread of its own, since it may have to ask git. Only a call that would be held goes on to the worker.
+    fn inspect(self: Arc<Self>, call: GatedCall) {
+        std::thread::spawn(move || {
+            let (session, id) = (call.standing.session.clone(), call.id);
+            let Some(step) = calls::harm(&call) else {
+                return self.host.send(FromChild::Act { session, action: HostAction::Admit { id, denial: None } });
+            };
+            let event = HostEvent::AboutToHarm(masked(call.standing), id, step);
+            _ = self.jobs.blocking_send(Box::new(|worker| worker.handle(session, event)));
+        });
     }
 
     /// Runs `job` on the worker, after all that is queued. `None` if it panicked.

@@ -82,7 +82,7 @@ impl Child {
 
     fn click(&self, row: &Row, click: Click) -> Answer<()> {
         let id = row.id;
-        self.on_worker(move |worker| worker.click(id, click).map(drop).map_err(PanelError::from))
+        self.on_worker(move |worker| worker.click(id, click, None).map(drop).map_err(PanelError::from))
     }
 }
 

@@ -7,6 +7,8 @@ use engine::Millis;
 use engine::history::{CHART_DAYS, Counter, Exchange, PAGE_ROWS, Page, Query, Row, RowId, Stats, Tally, Troubles};
 use engine::sample::{Label, Sample};
 use engine::secrets::mask;
+use engine::ending::SessionId;
+use engine::session::Ledger;
 use rusqlite::types::Value;
 use rusqlite::{OptionalExtension, params, params_from_iter};
 
@@ -20,7 +22,9 @@ const ATTENTION_ROWS: usize = 200;
 
 const SELECT_ROWS: &str = "SELECT id, record, mark,
     EXISTS (SELECT 1 FROM sessions WHERE sessions.id = session AND paused),
-    EXISTS (SELECT 1 FROM exchanges WHERE verdict_id = verdicts.id) FROM verdicts";
+    EXISTS (SELECT 1 FROM exchanges WHERE verdict_id = verdicts.id),
+    (SELECT jobs.job -> '$.pending' FROM jobs WHERE jobs.session = verdicts.session AND request_seq = verdicts.job
+        AND urgency = 2 AND json_valid(jobs.job) AND jobs.job ->> '$.turn' = turn) FROM verdicts";
 const SUM_TALLY: &str = "total(checked), total(stalls), total(resumes), total(recovered), total(failed), total(tokens)";
 
 pub struct Reader {
@@ -107,6 +111,13 @@ impl Reader {
         self.among(&ids, [])
     }
 
+    /// The sessions that have a mode or a finish line of their own, latest first.
+    pub fn own_terms(&self) -> Result<Vec<(SessionId, Ledger)>> {
+        let query = format!("SELECT id, ledger FROM sessions WHERE has_terms ORDER BY touched_at DESC LIMIT {ATTENTION_ROWS}");
+        let rows = self.list(&query, [], |row| Ok((SessionId(row.get(0)?), readable(row, 1))))?;
+        Ok(rows.into_iter().filter_map(|(session, ledger)| Some((session, ledger?))).collect())
+    }
+
     pub fn rows(&self, ids: &[RowId]) -> Result<Vec<Row>> {
         self.among("SELECT value FROM json_each(?1)", [columns::Json(ids)])
     }
@@ -135,7 +146,7 @@ impl Reader {
 
     fn read_row(&self, row: &rusqlite::Row) -> rusqlite::Result<(RowId, Option<Row>)> {
         let (id, mark, session_paused, has_exchange) = (RowId(row.get(0)?), readable(row, 2), row.get(3)?, row.get(4)?);
-        Ok((id, masked(row, 1).map(|record| Row { id, record, session_paused, has_exchange, mark })))
+        Ok((id, masked(row, 1).map(|record| Row { id, record, pending: readable(row, 5).unwrap_or_default(), session_paused, has_exchange, mark })))
     }
 
     pub(super) fn list<T>(

@@ -199,10 +199,11 @@ impl Change<'_> {
     pub fn save(&self, owner: &str, now: Millis) -> Result<bool> {
         let ledger = &self.session.ledger;
         if *ledger != self.loaded.ledger {
+            let has_terms = ledger.choice.is_some() || ledger.finish_line.is_some();
             let has_detour = ledger.budget.fallbacks().next().is_some();
             self.transaction
-                .prepare_cached("INSERT OR REPLACE INTO sessions VALUES (?1, ?2, ?3, ?4, ?5, ?6)")?
-                .execute(params![self.id.0, Json(ledger), ledger.paused, ledger.is_in_use(), now, has_detour])?;
+                .prepare_cached("INSERT OR REPLACE INTO sessions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)")?
+                .execute(params![self.id.0, Json(ledger), ledger.paused, ledger.is_in_use(), now, has_detour, has_terms])?;
         }
         for gone in self.loaded.records.iter().filter(|record| self.session.record(record.turn).is_none()) {
             let statement = "DELETE FROM verdicts WHERE session = ?1 AND turn = ?2";

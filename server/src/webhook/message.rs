@@ -11,7 +11,8 @@ const SENDER: &str = "[断流守卫 Stall Guard]";
 
 const NAME_BYTES: usize = 200;
 const PROFILE_BYTES: usize = 60;
-const PASSAGE_BYTES: usize = 480;
+const PASSAGE_BYTES: usize = 380;
+const EVIDENCE_BYTES: usize = 240;
 const MESSAGE_BYTES: usize = 2048;
 /// Of a line in a summary.
 const BRIEF_BYTES: usize = 120;
@@ -51,7 +52,7 @@ impl Message {
         let routes = stand_in.map_or_else(|| route.clone(), |to| format!("{route} → {to}"));
         let last_words =
             if notification.open { lang.pick("提问", "Asks") } else { lang.pick("收尾", "Ended with") };
-        let lines = vec![
+        let mut lines = vec![
             (lang.pick("会话", "Session"), quote(session, NAME_BYTES)),
             ("Profile", profile.clone()),
             (lang.pick("目录", "Folder"), quote(cwd, NAME_BYTES)),
@@ -60,8 +61,16 @@ impl Message {
             (lang.pick("依据", "Detail"), quote(detail, PASSAGE_BYTES)),
             (last_words, quote(excerpt, PASSAGE_BYTES)),
         ];
+        // What waits for the user comes first, and what the agent said makes room for it.
+        let waits: Vec<_> = notification.pending.iter().map(|pending| pending.line(lang)).collect();
+        let waits = quote(&waits.join(" | "), 2 * PASSAGE_BYTES);
+        if !waits.is_empty() {
+            lines.truncate(lines.len() - 2);
+        }
+        lines.insert(1, (lang.pick("待处理", "Waiting"), waits.clone()));
+        lines.push((lang.pick("证据", "Evidence"), quote(&notification.evidence.join(" · "), EVIDENCE_BYTES)));
         let folder = if cwd.is_empty() { String::new() } else { format!(" ({})", quote(cwd, BRIEF_BYTES / 2)) };
-        Self { lang, headline, brief: quote(session, BRIEF_BYTES) + &folder, profile, lines }
+        Self { lang, headline, brief: format!("{}{folder} {waits}", quote(session, BRIEF_BYTES)).trim_end().to_owned(), profile, lines }
     }
 
     fn in_full(&self) -> String {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use axum::http::{StatusCode, Uri};
 use axum::response::IntoResponse;
 use engine::config::Topic;
-use engine::job::Outcome;
+use engine::job::{Job, Outcome};
 use engine::record::{Grounds, Hold, Record, State};
 use engine::text::Lang;
 use serde_json::{Value, json};
@@ -33,20 +33,24 @@ fn held(hold: Hold, lang: Lang) -> Record {
     }
 }
 
+fn job_in(cwd: &str) -> Job {
+    Job { cwd: cwd.into(), ..Job::default() }
+}
+
 fn waiting(record: Record) -> Letter {
     let gave_up = record.state.hold().is_some_and(|hold| hold.outcome() == Outcome::GaveUp);
     told(if gave_up { Topic::GaveUp } else { Topic::Waiting }, record)
 }
 
 fn told(topic: Topic, record: Record) -> Letter {
-    Letter { notification: Notification::new(topic, &record, "/srv/shop"), profile: "web".into() }
+    Letter { notification: Notification::new(topic, &record, &job_in("/srv/shop"), 0), profile: "web".into() }
 }
 
 fn saying(text: &str, lang: Lang) -> [Letter; 2] {
     let (title, route, excerpt, reason) = (text.into(), text.into(), text.into(), text.into());
     let record = Record { title, route, excerpt, reason, ..held(Hold::OutageOver, lang) };
     [Topic::GaveUp, Topic::JudgeFailing]
-        .map(|topic| Letter { notification: Notification::new(topic, &record, text), profile: text.into() })
+        .map(|topic| Letter { notification: Notification::new(topic, &record, &job_in(text), 0), profile: text.into() })
 }
 
 #[test]

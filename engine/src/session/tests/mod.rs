@@ -1,6 +1,7 @@
 //! Races as timelines on a fake clock. Only [`Timeline`] touches the session's API.
 
 mod budget;
+mod facts;
 mod holds;
 mod meanings;
 mod nights;
@@ -29,6 +30,7 @@ enum Status {
     Running,
     Retrying { due: Millis },
     Judging,
+    Checking,
     Deferred,
     Scheduled { by: Sender, due: Millis },
     Sending { by: Sender },
@@ -171,6 +173,7 @@ impl Timeline {
             State::Running | State::Closing(_) => Status::Running,
             State::Retrying { plan, .. } => Status::Retrying { due: plan.due },
             State::Judging(_) => Status::Judging,
+            State::Checking => Status::Checking,
             State::Deferred => Status::Deferred,
             State::Scheduled(plan) => Status::Scheduled { by: plan.by, due: plan.due },
             State::Sending { plan, .. } => Status::Sending { by: plan.by },

@@ -10,12 +10,12 @@ use crate::job::Detour;
 const BACKUP: &str = "relay/backup";
 const SILENCE: Trouble = Trouble::Silence { seconds: 180 };
 
-fn night(mut changes: Value) -> Timeline {
+pub(super) fn night(mut changes: Value) -> Timeline {
     changes["mode"] = json!("overnight");
     Timeline::new(changes)
 }
 
-fn error(code: &str, message: &str) -> Trouble {
+pub(super) fn error(code: &str, message: &str) -> Trouble {
     Trouble::Error { error: ProviderError::read(code, message, 0) }
 }
 
@@ -29,13 +29,13 @@ fn retry(route: Option<&str>, compact: bool) -> Then {
 
 impl Timeline {
     /// What the host is told to do about a call on `route` that has this trouble.
-    fn meets(&mut self, route: &str, trouble: Trouble) -> Option<Then> {
+    pub(super) fn meets(&mut self, route: &str, trouble: Trouble) -> Option<Then> {
         let seen = Box::new(self.ending(|ending| ending.route = route.into()).standing);
         self.actions.clear();
         self.event(HostEvent::Stepped(seen.clone())).event(HostEvent::Troubled(seen, 1, trouble)).last_order()
     }
 
-    fn last_order(&self) -> Option<Then> {
+    pub(super) fn last_order(&self) -> Option<Then> {
         let then = |action: &Action| {
             if let Action::Host(HostAction::Order(order)) = action { Some(order.then.clone()) } else { None }
         };
@@ -47,15 +47,14 @@ impl Timeline {
         self.judged_a_stall()
     }
 
-    fn outcome(&self) -> JobOutcome {
+    pub(super) fn outcome(&self) -> JobOutcome {
         self.session.jobs.last().unwrap().outcome
     }
 
-    fn types(&mut self, typed: &str) -> Result<String, String> {
+    pub(super) fn types(&mut self, typed: &str) -> Result<String, String> {
         self.actions.clear();
         self.event(UserEvent::Command(Box::new(self.ending(|_| ()).standing), typed.into()));
-        let Action::Reply(reply) = self.actions[0].clone() else { panic!("{:?}", self.actions) };
-        reply
+        self.actions.iter().find_map(|it| if let Action::Reply(reply) = it { Some(reply.clone()) } else { None }).unwrap()
     }
 }
 

@@ -16,6 +16,10 @@ enum Move {
     Ends(fn(&mut Ending)),
     WorkEnds,
     Judged,
+    /// The user sets a finish line, a turn is judged finished, or a check ends with this status.
+    Until,
+    Claims,
+    Checked(i32),
     /// Makes an event for the turn that many before the last.
     Late(fn(Turn) -> Event, u32),
     Answers(SendResult),
@@ -47,6 +51,9 @@ fn moves() -> impl Strategy<Value = Move> {
         10 => prop::sample::select(endings).prop_map(Move::Ends),
         2 => Just(Move::WorkEnds),
         5 => Just(Move::Judged),
+        1 => Just(Move::Until),
+        4 => Just(Move::Claims),
+        4 => prop::sample::select(vec![0, 1, 1, 127]).prop_map(Move::Checked),
         8 => (prop::sample::select(late), 0..2u32).prop_map(|(event, back)| Move::Late(event, back)),
         8 => Just(Move::Answers(SendResult::Sent)),
         2 => prop::sample::select(refusals).prop_map(Move::Answers),
@@ -66,6 +73,10 @@ struct Host {
     taken_by_user: BTreeSet<Turn>,
 }
 
+fn is_verified(t: &Timeline) -> bool {
+    t.session.jobs.last().is_some_and(|job| job.proof.verified)
+}
+
 impl Host {
     fn play(&mut self, next: &Move, t: &mut Timeline) {
         let turn = t.turn;
@@ -81,6 +92,15 @@ impl Host {
             }
             Move::WorkEnds if self.ended.is_some() => _ = t.event(HostEvent::WorkEnded(t.ending(|_| ()))),
             Move::Judged if !t.session.records.is_empty() => _ = t.judged_a_stall(),
+            // By the ledger, so that the mode and its budget stay as they are.
+            Move::Until => t.session.ledger.finish_line = Some("make check".into()),
+            Move::Claims if !t.session.records.is_empty() => _ = t.judge_says(json!({ "verdict": "finished" })),
+            Move::Checked(status) => {
+                let was_checking = t.session.record(turn).is_some_and(|record| record.state == State::Checking);
+                let was_verified = is_verified(t);
+                t.check_exits(status);
+                assert_eq!(is_verified(t), was_verified && !was_checking || was_checking && status == 0);
+            }
             Move::Late(event, back) => {
                 let event = event(turn.saturating_sub(back));
                 if let (Ok(()), Event::User(UserEvent::Clicked(turn, Click::Dismiss | Click::Cancel))) =
@@ -95,7 +115,7 @@ impl Host {
                 self.answer(SendResult::Sent, t);
             }
             Move::Pauses(paused) => _ = t.event(UserEvent::Paused(paused)),
-            Move::WorkEnds | Move::Judged => {}
+            Move::WorkEnds | Move::Judged | Move::Claims => {}
         }
         if t.turn != turn {
             self.ended = None;
@@ -114,6 +134,9 @@ impl Host {
 
     fn check(&mut self, next: &Move, t: &mut Timeline, rounds: usize) {
         for action in std::mem::take(&mut t.actions) {
+            if let Action::Host(HostAction::Check { turn, .. }) = action {
+                assert!(turn == t.turn && !self.taken_by_user.contains(&turn) && !t.session.ledger.paused, "a check over the user");
+            }
             let Action::Host(HostAction::Resume(Resume { expect_turn: turn, expect_state, .. })) = action else {
                 continue;
             };

@@ -9,7 +9,7 @@ use rusqlite::Connection;
 use super::Result;
 
 /// A released schema file never changes.
-const SCHEMAS: [&str; 2] = [include_str!("schema-1.sql"), include_str!("schema-2.sql")];
+const SCHEMAS: [&str; 3] = [include_str!("schema-1.sql"), include_str!("schema-2.sql"), include_str!("schema-3.sql")];
 
 /// A row that cannot be read stays as it is.
 pub fn migrate(connection: &Connection, from: u32) -> Result<()> {
