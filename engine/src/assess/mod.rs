@@ -65,7 +65,7 @@ pub fn assess(ending: &Ending, ask: Ask, now: Millis) -> Assessment {
     };
     let hold_but_for_error = hold(ending);
     let hold = match error.as_ref().map(|error| error.cause.class()) {
-        Some(Class::Account | Class::ContextFull | Class::Refused) => Some(Hold::CannotSucceed),
+        Some(Class::Account | Class::ContextFull | Class::Refused | Class::Rejected) => Some(Hold::CannotSucceed),
         Some(Class::Unknown) => hold_but_for_error.or(Some(Hold::UnknownError)),
         Some(Class::Transient | Class::Renews) | None => hold_but_for_error,
     };

@@ -142,7 +142,7 @@ impl Climb<'_> {
                 Ok(())
             }
             Class::ContextFull => self.leave_route(lasting),
-            Class::Refused => Err(Hold::CannotSucceed),
+            Class::Refused | Class::Rejected => Err(Hold::CannotSucceed),
             Class::Unknown => Err(Hold::UnknownError),
         }
     }

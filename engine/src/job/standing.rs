@@ -78,7 +78,7 @@ impl Record {
             || self.grounds.hold.is_some() && self.grounds.is_incomplete
             || self.symptom == Symptom::Partial
             || matches!(hold, Hold::Cancelled | Hold::Unconfirmed | Hold::StateChanged)
-            || cause.is_some_and(|cause| matches!(cause.class(), Class::Refused | Class::Unknown));
+            || cause.is_some_and(|cause| matches!(cause.class(), Class::Refused | Class::Rejected | Class::Unknown));
         (!needs_a_look).then(|| cause.map_or(SharedCause::Hold(hold), SharedCause::Error))
     }
 }

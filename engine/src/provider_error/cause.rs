@@ -37,8 +37,10 @@ pub enum Class {
     /// Nothing succeeds on this route until the user acts.
     Account,
     ContextFull,
-    /// The provider will not serve this request.
+    /// A content filter stopped it, or the model refused.
     Refused,
+    /// The provider does not accept the request's form. Another provider may.
+    Rejected,
     Unknown,
 }
 
@@ -73,7 +75,8 @@ impl Cause {
             Self::QuotaRenews => Class::Renews,
             Self::BadKey | Self::NoBalance | Self::UnknownModel => Class::Account,
             Self::ContextFull => Class::ContextFull,
-            Self::Filtered | Self::Rejected => Class::Refused,
+            Self::Filtered => Class::Refused,
+            Self::Rejected => Class::Rejected,
             Self::Unknown => Class::Unknown,
         }
     }
