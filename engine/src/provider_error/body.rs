@@ -37,7 +37,7 @@ static NAMED_STATUS: LazyLock<Regex> = LazyLock::new(|| {
         r"(?:^|\| |(?i-u:http(?:/[0-9.]+)?|status|code|error|returned|answered|failed \()|状态码|错误码?)[ :：=(\[]*([45][0-9]{2})(?:$|[ :,;)\]，：]|\.(?: |$))",
     )
 });
-static LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"https?://[!-~]+"));
+static LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"https?://(?:[!-~]*error[!-~]*(#[a-z-]+)[!-~]*|[!-~]+)"));
 static HUMP: LazyLock<Regex> = LazyLock::new(|| pattern("([a-z])([A-Z])"));
 
 #[derive(Debug, Default)]
@@ -76,9 +76,10 @@ impl Body {
     }
 
     /// All that was said, in lower case and without links. `rate_limit` and `RateLimit` are both "rate limit".
+    /// A link into a list of errors leaves its anchor, which may be all that tells two errors apart.
     pub fn evidence(&self) -> String {
         let all = format!("{}{}", self.words, head(&self.notes, WORDS_BYTES));
-        HUMP.replace_all(&LINK.replace_all(&all, ""), "$1 $2").to_lowercase().replace('_', " ").replace('’', "'")
+        HUMP.replace_all(&LINK.replace_all(&all, "$1"), "$1 $2").to_lowercase().replace('_', " ").replace('’', "'")
     }
 
     fn after_status<'t>(&mut self, text: &'t str) -> &'t str {

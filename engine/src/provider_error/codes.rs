@@ -19,6 +19,15 @@ pub fn by_status(status: u16) -> Option<Cause> {
     })
 }
 
+/// What DSH found out for itself. The message of a failed switch quotes an error that may be another route's.
+pub fn by_certain_code(code: &str) -> Option<Cause> {
+    match code {
+        "CONTENT_REFUSED" => Some(Cause::Filtered),
+        "MODEL_SWITCH_COMPACTION_FAILED" => Some(Cause::ContextFull),
+        _ => None,
+    }
+}
+
 /// `MALFORMED_RESPONSE` is left out, since it can be a refusal.
 pub fn by_code(code: &str) -> Option<Cause> {
     Some(match code {

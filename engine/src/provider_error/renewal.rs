@@ -6,6 +6,7 @@ use regex::{Captures, Regex};
 use time::{Date, Month};
 
 use crate::Millis;
+use crate::language::cue::Cue;
 use crate::text::{is_han, pattern};
 
 const SECOND: Millis = 1000;
@@ -22,7 +23,7 @@ const ZONE: &str =
 
 static RENEWS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        "reset|renew|refresh|refill|replenish|restor|resum|regain|again|retry|available|until|wait|comes? back|back (at|in|on)|returns|reached\\|\
+        "reset|renew|refresh|refill|replenish|restor|resum|regain|again|retry|available|until|wait|comes? back|back (at|in|on)|returns|lifted|reached\\|\
         |重置|恢复|刷新|重试|再试|再来|解除|更新|可用|继续|等待",
     )
 });
@@ -41,7 +42,25 @@ static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
 });
 static TOMORROW: LazyLock<Regex> = LazyLock::new(|| pattern("tomorrow|明[天日]|次日"));
 
-/// `text` is in lower case.
+/// A clause that says when to come back.
+static PROMISE: Cue = Cue::new(
+    r"(\b(try (it |your request )?again|retry|(be|come|comes|check) back|resets|renews|resumes?|available again|be available|be (reset|restored|lifted)|will (reset|renew))
+    [ -](in|after|at|on|tomorrow)|\bwait( for)?|(unavailable|blocked|suspended|limited|disabled|maintenance|down|paused|locked) until)
+    (:? (about |approximately |~)?(\d|an? |at |midnight|tomorrow)([^.;\n]|\.\d){0,40}|\.|$)",
+    r"[^，。,；\n]{0,30}(秒钟?|分钟?|小时|天|明日|[0-9]{2}:[0-9]{2}|点) ?[之以]?后?(自动|再)?(再试|重试|恢复|重置|解除)",
+);
+
+/// The time that a `Retry-After` header means.
+pub fn after(wait: u64, now: Millis) -> Option<Millis> {
+    Millis::try_from(wait).ok().filter(|wait| (1..=LONGEST_WAIT).contains(wait)).map(|wait| now.saturating_add(wait))
+}
+
+/// For an error that is no limit. Most times in those say when it happened or how long it took, and do not count.
+pub fn promised_in(text: &str, now: Millis) -> Option<Millis> {
+    PROMISE.ranges(text).find_map(|clause| time_in(&text[clause], now))
+}
+
+/// For a limit, where any time is taken for its end. `text` is in lower case.
 pub fn time_in(text: &str, now: Millis) -> Option<Millis> {
     if !RENEWS.is_match(text) {
         return None;
@@ -145,4 +164,5 @@ fn every_pattern_compiles() {
     for pattern in [&RENEWS, &PART, &WAIT, &EPOCH, &DATE, &CLOCK, &TOMORROW] {
         LazyLock::force(pattern);
     }
+    assert!(!PROMISE.is_in("é"));
 }

@@ -29,12 +29,25 @@ pub fn asks_for_money(evidence: &str) -> bool {
 pub static MONEY: Cue =
     Cue::new(r"balance|funds|top[ -]up|recharge|payment|arrear|overdue|expired", "余额|充值|欠费|续费|[到过]期");
 
+/// Whether it gives two large numbers, speaks of a limit, and counts tokens other than those of the output.
+pub fn sets_tokens_against_limit(evidence: &str) -> bool {
+    evidence.matches("token").count() > OUTPUT_TOKENS.ranges(evidence).count()
+        && LIMIT.is_in(evidence)
+        && COUNT.ranges(evidence).count() >= 2
+}
+
+pub static OUTPUT_TOKENS: Cue = Cue::new(r"(max|output|completion|new|budget) tokens", "");
+pub static LIMIT: Cue =
+    Cue::new(r"limit|\bmax|exceed|>|allow|at most|support|greater than|more than", "上限|限制|最[大多]|超[出过]|大于");
+/// Of the size of a context, which a year, an error's number and an id are not.
+pub static COUNT: Cue = Cue::new(r"\b(\d{1,3}(,\d{3})+|\d{5,7}|4096|8192|\d{2,4}k)\b", "");
+
 fn first(rows: &[Row], evidence: &str) -> Option<Cause> {
     rows.iter().find(|row| row.wording.is_in(evidence)).map(|row| row.cause)
 }
 
 /// Wordings that mean the same under any status.
-pub static PLAIN: [Row; 21] = [
+pub static PLAIN: [Row; 25] = [
     // These quote the frame, whose text could say anything.
     Row {
         cause: Cause::BrokenStream,
@@ -45,6 +58,29 @@ pub static PLAIN: [Row; 21] = [
         examples: &[
             "Error reading response: malformed server-sent event JSON.",
             "Could not parse SSE event: data=no balance",
+        ],
+    },
+    // The model garbled a call, and seldom does so twice.
+    Row {
+        cause: Cause::BrokenStream,
+        wording: Cue::new(
+            r"tool input is (invalid|not valid) json|malformed function call|tool use failed|(error parsing|failed to parse) tool call",
+            "",
+        ),
+        examples: &[
+            "DeepSeek Messages stream: tool input is invalid JSON",
+            "Provider stopped with: MALFORMED_FUNCTION_CALL",
+            "Provider finish_reason: function_call_filter: MALFORMED_FUNCTION_CALL",
+            "error parsing tool call: unexpected end of input",
+        ],
+    },
+    // A policy of fair use is no content policy.
+    Row {
+        cause: Cause::RateLimit,
+        wording: Cue::new(r"request (frequency|rate) (\w+ ){1,2}(limited|restricted)", "公平使用.{0,12}频率"),
+        examples: &[
+            "[1313][Your usage does not comply with the Fair Usage Policy, and your request frequency has been limited.]",
+            "当前使用模式不符合公平使用政策，请求频率已受到限制，详见自动续费协议",
         ],
     },
     // The check failed, not what it checks.
@@ -98,13 +134,14 @@ pub static PLAIN: [Row; 21] = [
     Row {
         cause: Cause::RateLimit,
         wording: Cue::new(
-            r"per[ -](min|sec)|/min\b|\b([rt]pm|[io]tpm|qp[sm])\b|concurren|simultaneous|parallel requests|throttling\.|allocated quota|too many tokens, please wait",
+            r"per[ -](min|sec)|/min\b|\b([rt]pm|[io]tpm|qp[sm])\b|concurren|simultaneous|parallel requests|in[ -]flight|too many tokens, please wait",
             r"每(分钟?|秒)|[^0-9][0-9] ?分钟内|并发",
         ),
         examples: &[
             "Quota exceeded for metric 'Generate requests per minute'",
             "This would exceed the limit of 80,000 input tokens per minute. Reduce the prompt length or try later.",
-            "Throttling.AllocationQuota",
+            "This request would exceed your available credits given your current in-flight requests. Retry, or add credits.",
+            "in_flight_budget_exhausted",
             "Your account reached max concurrency: 1",
             "您已达到请求数限制：1分钟内最多请求10次",
             "当前并发数过高，已超出配额",
@@ -113,7 +150,8 @@ pub static PLAIN: [Row; 21] = [
     Row {
         cause: Cause::QuotaRenews,
         wording: Cue::new(
-            r"(hourly|daily|weekly|monthly|today's|\d+[ -]?(h|hours?|days?)|window|this (week|month|period)'s)( [\w-]+){0,3} (limit|quota|allowance|budget|cap|credits?)\b|per[ -](hour|day|week|month)|\b[rt]pd\b
+            r"(daily|weekly|monthly)( [\w-]+){1,2} (\w+ ){0,2}(exceeded|exhausted|reached|used up|spent)|(calls|requests|tokens) ?(/|a) ?(day|week|month)
+            |(hourly|daily|weekly|monthly|today's|\d+[ -]?(h|hours?|days?)|\b(hour|week|month)|window|this (week|month|period)'s)( [\w-]+){0,3} (limit|quota|allowance|budget|cap|credits?)\b|per[ -](hour|day|week|month)|\b[rt]pd\b
             |(limit|quota|allowance|budget|credits?|requests|tokens).{0,30} (for|of|in) (today|the day|(this|the|the current) (\w+ )?(hour|day|week|month|period|window|cycle))|usage (limit|cap)|(hit|reached) your (session |plan |free )?limit|session limit
             |(quota|allowance|credits?|usage)\b.{0,60}\b(reset|renew|refresh|refill|replenish)e?s\b|will (be )?(reset|renew|refresh)",
             r"([今本当每单][日天周月]|小时|[0-9] ?天|周期|时段|窗口).{0,14}(额度|配额|限额|上限|次数|用量|用[完尽]|耗尽)|[日周月](额度|配额|限额)|(额度|配额|限额|用量|次数).{0,40}(重置|恢复|刷新)|使用上限|明[天日]再",
@@ -127,6 +165,26 @@ pub static PLAIN: [Row; 21] = [
             "已达到 5 小时的使用上限",
             "今日免费额度已用完",
             "额度已耗尽，将在下个周期重置",
+            "Throttling.AllocationQuota: month allocated quota exceeded.",
+            "hour allocated quota exceeded",
+            "Your plan's 1-week quota has been exhausted",
+            "Rate limited: monthly usage has been exceeded",
+            "Too many requests: a trial key is limited to 1000 API calls / month",
+        ],
+    },
+    Row {
+        cause: Cause::NoBalance,
+        wording: Cue::new(r"free allocated quota", ""),
+        examples: &["Throttling.AllocationQuota: Free allocated quota exceeded."],
+    },
+    // DashScope calls a minute's tokens a quota, in OpenAI's words for an empty account. Only its link differs.
+    Row {
+        cause: Cause::RateLimit,
+        wording: Cue::new(r"throttling\.|allocated quota|#(token|rate)-limit", ""),
+        examples: &[
+            "Throttling.AllocationQuota",
+            "Allocated quota exceeded, please increase your quota limit.",
+            "You exceeded your current quota, please check your plan and billing details. See: https://example.com/error-code#token-limit",
         ],
     },
     Row {
@@ -170,6 +228,7 @@ pub static PLAIN: [Row; 21] = [
             r"context[ -](limit|overflow|is full)|max(imum)? (model|input|prompt|sequence|seq) (len|tokens|size)|range of input length|too many (\w+ )?tokens|token limit (exceeded|reached)|model token limit
             |\b(input|prompt|messages?|conversation|context|history|request|text|content|query|payload|entity|body)( \w+){0,2} too (long|large|big)
             |\b(input|prompt|messages?|conversation|history|token count|tokens|length)\b[^.\n]{0,40}(exceed\w*|longer than|larger than|over) [^.\n]{0,30}(max|length|limit of \d|(token|input|size|model's|model) limit)
+            |\b(input|prompt|messages?|request|body|payload) (\w+ )?(size|length)\b[^.\n]{0,24}exceed|tokens exceeds? the model('s)? spec|max(imum)? (bytes|size) (to|of|for) (the )?request
             |(reduce|shorten) (the |your )?(length|prompt|input|conversation|messages)|(not|n't) fit in|(input|prompt|conversation) (exceeds|is over) [\d,.]+k? (tokens|char)|start a new (conversation|chat|session)|too many messages",
             r"(输入|上下文|提示词?|对话|会话|消息|内容|文本|请求体?|历史|prompt|tokens?).{0,8}([过太超]长|[过太]大)|(长度|上下文|tokens? ?[总数]|字符?数).{0,10}(超[出过限]|已满|溢出|上限)
             |超[出过].{0,16}(长度|上下文|窗口|最大.{0,4}(token|输入))|(缩短|精简|减少|压缩)(对话|输入|上下文|提示词|历史)|(轮数|消息数?)过多|(开启?|新建)新?的?[对会]话|单次.{0,4}最多.{0,12}token",
@@ -183,6 +242,11 @@ pub static PLAIN: [Row; 21] = [
             "the request exceeds the available context size, try increasing it",
             "The decoder prompt is longer than the maximum model length of 32768",
             "Request Entity Too Large",
+            "Input token length too long",
+            "total message size 5943865 exceeds limit 2097152",
+            "prompt tokens + max_tokens exceeds the model specification",
+            "Total message token length exceed model limit (10000000 tokens).",
+            "InvalidParameter: Exceeded limit on max bytes to request body : 6291456",
             "输入内容过长，超出了模型的长度限制",
             "Input exceeds 128k tokens",
             "对话轮数过多，请开启新对话",
@@ -309,7 +373,7 @@ pub static PLAIN: [Row; 21] = [
         cause: Cause::BrokenStream,
         wording: Cue::new(
             r"\bstream(ing)? (\w+ )?(error|failed|ended|closed|interrupted|disconnected|terminated|broke|reset|truncated)|(error|failed) (\w+ )?(read|decod|pars|process)\w* (\w+ ){0,2}(stream|response|chunk)|read (response|error)
-            |unexpected (eof|end of (stream|file))|premature|incomplete (chunked|stream|response|read)|mid-?stream|finish reason: (\w+ )?(error|abort|interrupted|malformed function call)",
+            |unexpected (eof|end of (stream|file))|premature|incomplete (chunked|stream|response|read)|mid-?stream|finish reason: (\w+ )?(error|abort|interrupted)",
             r"(流|响应|传输|输出|生成).{0,4}(中断|断开|截断|不完整)|(读取|解析).{0,4}(响应|流).{0,3}(失败|错误|出错)|流.{0,4}(错误|异常|失败)|断流",
         ),
         examples: &[

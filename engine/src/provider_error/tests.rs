@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use serde_json::json;
 
-use super::{Cause, ProviderError, table};
+use super::{Cause, Class, Failure, ProviderError, table};
 use crate::Millis;
 use crate::ending::Closing;
 
@@ -28,7 +28,11 @@ fn misread(code: &str, message: &str, cause: Cause) -> Option<String> {
 #[test]
 fn every_pattern_compiles() {
     let rows = table::PLAIN.iter().chain(&table::VAGUE).map(|row| &row.wording);
-    assert!(!rows.chain([&table::MONEY]).any(|pattern| pattern.is_in("é")));
+    assert!(
+        !rows
+            .chain([&table::MONEY, &table::OUTPUT_TOKENS, &table::LIMIT, &table::COUNT])
+            .any(|pattern| pattern.is_in("é"))
+    );
 }
 
 #[test]
@@ -155,6 +159,83 @@ fn a_limit_ends_when_the_message_says() {
         let found = (error.cause, error.renews_at.map(|at| at - NOW));
         (found != (cause, wait)).then(|| format!("{message}: {found:?}"))
     }));
+}
+
+#[test]
+fn a_time_to_come_back_counts_under_any_cause_and_no_other_time_does() {
+    use Cause::{BadKey, Connection, NoBalance, Overloaded, QuotaRenews, ServerFault, Timeout, UnknownModel};
+    let cases = [
+        ("Try again in 3 hours", ServerFault, Some(3 * HOUR)),
+        ("503 The model is overloaded. Please try again in about 1.5 hours.", Overloaded, Some(90 * MINUTE)),
+        ("503 Down for maintenance until 2026-03-10T16:00:00Z.", Overloaded, Some(2 * HOUR)),
+        ("503 Busy. Please try again tomorrow.", Overloaded, Some(2 * HOUR)),
+        ("403 Access resets at 2026-03-10T15:30:00.000Z", BadKey, Some(90 * MINUTE)),
+        ("It resets at 2026-03-10T23:00:00+08:00", QuotaRenews, Some(HOUR)),
+        ("Insufficient balance. Top up, or try again in 3 hours.", NoBalance, Some(3 * HOUR)),
+        (r#"503: {"message":"Busy","retry_after":45}"#, Overloaded, Some(45_000)),
+        ("Timed out after 600s. Please wait 2 minutes before retrying.", Timeout, Some(2 * MINUTE)),
+        ("系统维护中，预计 23:30 恢复", Overloaded, Some(90 * MINUTE)),
+        ("无可用渠道，请 10 分钟后重试", UnknownModel, Some(10 * MINUTE)),
+        ("Service unavailable at 2026-03-10 22:30:00, please retry.", Overloaded, None),
+        ("Please retry: the request timed out after 600s", Timeout, None),
+        ("Connection reset after 30s by 10.0.0.1:5000. Try again later.", Connection, None),
+        ("10.0.0.1:5000 连接失败请稍后重试", Connection, None),
+        ("The model is deprecated, and is not available after 2026-06-01.", UnknownModel, None),
+    ];
+    assert_none(cases.into_iter().filter_map(|(message, cause, wait)| {
+        let error = read("PI_AI_ERROR", message);
+        let found = (error.cause, error.renews_at.map(|at| at - NOW));
+        (found != (cause, wait)).then(|| format!("{message}: {found:?}"))
+    }));
+}
+
+#[test]
+fn the_hosts_status_and_retry_after_fill_in_for_the_message() {
+    use Cause::{BadKey, ContextFull, NoBalance, Overloaded, QuotaRenews, RateLimit, Unknown};
+    let cases = [
+        (json!({}), Unknown, None),
+        (json!({ "code": "SERVER", "message": "No", "status": 402 }), NoBalance, None),
+        (json!({ "message": "bad response status code 401", "status": 500 }), BadKey, None),
+        (json!({ "message": "Overloaded", "status": 400, "retryAfterMs": null }), Overloaded, None),
+        (json!({ "message": "Internal server error", "status": 413 }), ContextFull, None),
+        (json!({ "status": 429, "retryAfterMs": 20_000 }), RateLimit, Some(20_000)),
+        (json!({ "status": 429, "retryAfterMs": 3 * HOUR }), QuotaRenews, Some(3 * HOUR)),
+        (json!({ "status": 503, "retryAfterMs": HOUR }), Overloaded, Some(HOUR)),
+        (json!({ "status": 402, "retryAfterMs": 2 * MINUTE }), RateLimit, Some(2 * MINUTE)),
+        (json!({ "message": "Daily limit. Retry in 2h", "retryAfterMs": 1000 }), QuotaRenews, Some(2 * HOUR)),
+        (json!({ "status": 429, "retryAfterMs": u64::MAX }), RateLimit, None),
+    ];
+    assert_none(cases.into_iter().filter_map(|(failure, cause, wait)| {
+        let error = ProviderError::of(&serde_json::from_value::<Failure>(failure.clone()).unwrap(), NOW);
+        let found = (error.cause, error.renews_at.map(|at| at - NOW));
+        (found != (cause, wait)).then(|| format!("{failure}: {found:?}"))
+    }));
+}
+
+#[test]
+fn a_request_that_is_too_large_is_known_by_its_numbers_or_its_status() {
+    let cases = [
+        ("500 140213 tokens > 131072", Cause::ContextFull),
+        ("500 Internal error: got 140,213 tokens, limit 128k", Cause::ContextFull),
+        (r#"500: {"message":"prompt_tokens=140213, max=131072","type":"server_error"}"#, Cause::ContextFull),
+        ("500 本次请求 140213 tokens，模型最大 131072", Cause::ContextFull),
+        (r#"413: {"message":"No","type":"invalid_request_error"}"#, Cause::ContextFull),
+        (r#"413 {"error":{"message":"Invalid parameter","code":"400"}}"#, Cause::ContextFull),
+        (r#"413: {"message":"read error","type":"internal_server_error"}"#, Cause::ContextFull),
+        ("429 Used 140213 tokens, limit 131072", Cause::RateLimit),
+        ("402 Prompt tokens limit exceeded: 230799 > 91442", Cause::NoBalance),
+        ("400 max_tokens is 100000, and the limit is 65536", Cause::Rejected),
+        ("500 Token service error 1042 on 2026-03-10, max retries used (id 20260310220000123)", Cause::ServerFault),
+    ];
+    assert_none(cases.into_iter().filter_map(|(message, cause)| misread("SERVER", message, cause)));
+}
+
+#[test]
+fn what_dsh_found_out_for_itself_outweighs_the_message() {
+    let switch = read("MODEL_SWITCH_COMPACTION_FAILED", "Cannot switch from a/b to c/d: 404 model not found");
+    assert_eq!(switch.cause, Cause::ContextFull);
+    assert_eq!(read("CONTENT_REFUSED", "Try again with other words.").cause.class(), Class::Refused);
+    assert_eq!(read("INVALID_REQUEST", "400 Invalid signature in a thinking block").cause.class(), Class::Rejected);
 }
 
 fn in_reply(text: &str, reasoning: &str) -> Option<Cause> {
