@@ -10,10 +10,10 @@ import { Command } from './host/command.js';
 import { Detours } from './host/detours.js';
 import { Gate } from './host/gate.js';
 import { Headless } from './host/headless.js';
+import { Holds } from './host/holds.js';
 import { Hooks } from './host/hooks.js';
 import { Models } from './host/models.js';
 import { VERSION } from './host/protocol.js';
-import { reportPrompts } from './host/prompts.js';
 import { servePanel } from './host/proxy.js';
 import { Remedies } from './host/remedies.js';
 import { guarded, say } from './host/report.js';
@@ -67,12 +67,13 @@ function start(ctx, config) {
   const hooks = new Hooks(ctx, child);
   const command = new Command(ctx, child, sessions);
   const headless = new Headless(ctx, profile, command);
+  const holds = new Holds(ctx);
   const checks = new Checks(ctx, child, sessions);
   const gate = new Gate(ctx, child, sessions);
   const detours = new Detours(ctx, child, { sessions, models, hooks });
   const remedies = new Remedies(ctx, child, { sessions, detours, hooks });
-  const resumes = new Resumes(ctx, { sessions, archive, detours, remedies });
-  const turns = new Turns(ctx, child, { sessions, archive, headless, remedies });
+  const resumes = new Resumes(ctx, { sessions, archive, detours, remedies, holds });
+  const turns = new Turns(ctx, child, { sessions, archive, holds, remedies });
 
   /** @param {Exclude<FromChild, {type: 'ready' | 'pong'}>} message */
   async function dispatch(message) {
@@ -88,7 +89,9 @@ function start(ctx, config) {
       case 'detours':
         return detours.adopt(message.detours);
       case 'release':
-        return headless.release(message.session);
+        return holds.release(message.session);
+      case 'read':
+        return remedies.setRead(message);
       case 'commanded':
         return command.answer(message);
       default:
@@ -117,6 +120,8 @@ function start(ctx, config) {
         return checks.run(session, action);
       case 'gate':
         return gate.set(session, action);
+      case 'pause_goal':
+        return resumes.pauseGoal(session);
       case 'admit':
         return gate.admit(action);
       case 'say':
@@ -128,14 +133,13 @@ function start(ctx, config) {
     }
   }
 
-  reportPrompts(ctx, child, sessions);
   servePanel(ctx, child, secret);
   child.start();
   return async () => {
     turns.dispose();
     resumes.dispose();
     checks.endAll();
-    headless.releaseAll();
+    holds.releaseAll();
     await child.stop();
   };
 }

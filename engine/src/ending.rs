@@ -48,8 +48,17 @@ pub struct Standing {
     pub tool_calls: u32,
     /// The two latest human messages, oldest first.
     pub requests: Vec<Request>,
+    /// Of a subagent: the job that it works for.
+    pub parent: Option<Parent>,
     pub state: HostState,
     pub job: JobSoFar,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Parent {
+    pub session: SessionId,
+    pub request_seq: i64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -58,6 +67,9 @@ pub struct Ending {
     #[serde(flatten)]
     pub standing: Standing,
     pub reason: EndReason,
+    /// Of the error that ended it, where the host has them.
+    pub http_status: Option<u16>,
+    pub retry_after_ms: Option<u64>,
     /// What came before the closing message, across turns, oldest first.
     pub history: Vec<Entry>,
     pub closing: Closing,
@@ -176,15 +188,35 @@ pub struct Work {
     pub label: String,
     /// Started since the latest human message, unlike an old dev server.
     pub for_request: bool,
+    /// A command, which may run for ever. A subagent or a wake-up always comes back to the agent.
+    #[serde(default)]
+    pub is_command: bool,
+    /// Since its last sign of life.
+    #[serde(default)]
+    pub silent_seconds: u32,
+}
+
+/// A goal of the present job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Goal {
+    /// The host starts its next round by itself.
+    Armed,
+    /// It is not complete, and an error, the token limit or a restart has ended its rounds.
+    Disarmed,
+    Paused,
+    Blocked,
+    Complete,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", default)]
 pub struct HostState {
-    pub subagent: bool,
+    /// Nobody can answer a question.
+    pub headless: bool,
     /// An editor drives the session.
     pub editor: bool,
-    pub goal_armed: bool,
+    pub goal: Option<Goal>,
     pub plan_mode: bool,
     /// A message that the host will run waits in the inbox, or has opened the next turn.
     pub queued: bool,
@@ -205,9 +237,10 @@ pub struct HostState {
 }
 
 impl Standing {
-    /// The latest human message's `seq`, or -1 in a session that has had none.
+    /// The `seq` of the job's human message, or -1 in a session that has had none.
     pub fn request_seq(&self) -> i64 {
-        self.requests.last().map_or(-1, |request| request.seq)
+        let own = || self.requests.last().map_or(-1, |request| request.seq);
+        self.parent.as_ref().map_or_else(own, |parent| parent.request_seq)
     }
 
     /// The latest human message's text.

@@ -28,7 +28,11 @@ pub enum Trouble {
         seconds: u32,
     },
     /// The stream says the same thing over and over.
-    Repetition,
+    Repetition {
+        /// Equal for two streams that repeat the same thing.
+        #[serde(default)]
+        shape: u32,
+    },
     /// The same calls bring the same results. `tools` are those of one cycle.
     CallLoop {
         tools: Vec<String>,
@@ -39,6 +43,15 @@ pub enum Trouble {
         times: u32,
     },
     TokenLimit,
+    /// A tool call has shown no sign of life for this long.
+    IdleTool {
+        label: String,
+        seconds: u32,
+    },
+    /// The agent asked this of the user.
+    Question {
+        text: String,
+    },
     /// The gate kept this from running.
     HeldStep {
         command: String,
@@ -67,6 +80,8 @@ pub enum Remedy {
     /// End the turn between two steps.
     EndTurn,
     Compact,
+    /// End one tool call, or withdraw a question, and tell the agent why.
+    Cancel,
     Reroute {
         to: String,
     },
@@ -93,6 +108,10 @@ pub enum Effect {
 impl Trouble {
     pub fn is_error(&self) -> bool {
         matches!(self, Self::Error { .. })
+    }
+
+    pub fn is_in_stream(&self) -> bool {
+        matches!(self, Self::Silence { .. } | Self::Repetition { .. })
     }
 
     /// It shows in the tool calls, so no call to the model is there to cut or retry.

@@ -5,6 +5,10 @@ use ts_rs::TS;
 
 use crate::incident::Trouble;
 use crate::repetition::Detector;
+use crate::text::{stable_hash, tail};
+
+/// Enough to hold a few rounds of what a stream repeats.
+const RECENT_BYTES: usize = 1000;
 
 /// What has come of a stream since it was last reported.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -12,6 +16,8 @@ use crate::repetition::Detector;
 pub struct Batch {
     pub text: String,
     pub reasoning: String,
+    /// Of tool calls, as JSON.
+    pub arguments: String,
     /// Since the last chunk of any kind.
     pub silent_seconds: u32,
 }
@@ -27,6 +33,8 @@ pub enum Sighting {
 pub struct Lookout {
     text: Detector,
     reasoning: Detector,
+    arguments: Detector,
+    recent: String,
     is_silent: bool,
     is_looping: bool,
 }
@@ -37,9 +45,20 @@ impl Lookout {
         if self.is_looping {
             return None;
         }
-        if self.text.push(&batch.text) || self.reasoning.push(&batch.reasoning) {
-            self.is_looping = true;
-            return Some(Sighting::Trouble(Trouble::Repetition));
+        let arguments = batch.arguments.replace("\\n", "\n");
+        let channels =
+            [(&mut self.text, &batch.text), (&mut self.reasoning, &batch.reasoning), (&mut self.arguments, &arguments)];
+        for (detector, piece) in channels.into_iter().filter(|(_, piece)| !piece.is_empty()) {
+            // In small pieces, so that what follows a loop in the same batch is no part of its shape.
+            let mut rest = piece.as_str();
+            while !rest.is_empty() {
+                let (start, end) = rest.split_at(rest.ceil_char_boundary(RECENT_BYTES / 4));
+                (rest, self.recent) = (end, format!("{}{start}", tail(&self.recent, RECENT_BYTES)));
+                if detector.push(start) {
+                    self.is_looping = true;
+                    return Some(Sighting::Trouble(Trouble::Repetition { shape: shape(&self.recent) }));
+                }
+            }
         }
         let is_silent = silence_limit > 0 && batch.silent_seconds >= silence_limit;
         match (std::mem::replace(&mut self.is_silent, is_silent), is_silent) {
@@ -50,9 +69,28 @@ impl Lookout {
     }
 }
 
+/// The characters that fill the end of a loop, wherever in it the stream was cut.
+fn shape(recent: &str) -> u32 {
+    let middle = crate::text::head(recent, recent.len().saturating_sub(RECENT_BYTES / 4));
+    let characters: std::collections::BTreeSet<char> = tail(middle, RECENT_BYTES / 2).chars().collect();
+    stable_hash(characters.into_iter().flat_map(|c| u32::from(c).to_le_bytes()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_loop_is_found_in_arguments_too_and_has_one_shape_however_it_arrives() {
+        let found = |lead: &str, line: &str, length: usize| {
+            let (json, mut lookout) = (format!("{lead}{}\"}} The end.", line.repeat(600)), Lookout::default());
+            let batch = |piece: &[u8]| Batch { arguments: String::from_utf8_lossy(piece).into(), ..Batch::default() };
+            json.as_bytes().chunks(length).find_map(|piece| lookout.streamed(&batch(piece), 0)).unwrap()
+        };
+        let line = r"// TODO: handle the remaining cases in the same way\n";
+        assert_eq!(found("{\"content\":\"", line, 53 * 20), found("{\"path\":\"x\",\"content\":\"", line, 1 << 20));
+        assert_ne!(found("", line, 1 << 20), found("", r"Maybe I should count the callers again.\n", 1 << 20));
+    }
 
     #[test]
     fn a_silence_is_reported_once_and_taken_back_when_the_stream_goes_on() {

@@ -47,7 +47,7 @@ impl Notification {
             topic,
             lang: record.grounds.lang,
             cwd: job.cwd.clone(),
-            session: record.session.clone(),
+            session: record.parent.as_ref().unwrap_or(&record.session).clone(),
             turn: record.turn,
             at: record.at,
             title: record.title.clone(),
@@ -79,6 +79,9 @@ impl Notification {
                 ("任务需要你：模型在提问，或者遇到了阻碍", "A job needs you: the agent asks or is blocked")
             }
             Topic::Finished => ("任务在守卫的帮助下完成了", "A job is finished, with the guard's help"),
+            Topic::Fallback if self.fallback.is_none() => {
+                ("模型不可用了，守卫会继续尝试", "A model has stopped working, and the guard keeps asking it")
+            }
             Topic::Fallback => ("任务改用了另一个模型", "A job has switched to another model"),
         };
         lang.pick(zh, en)

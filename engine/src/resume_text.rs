@@ -5,6 +5,11 @@ use crate::evidence::Shortfall;
 use crate::record::{Grounds, Symptom};
 use crate::text::Lang;
 
+const UNANSWERED: (&str, &str) = (
+    "现在没有人在，你的提问或申请没有得到回答，任何操作都没有被批准。这不是拒绝，用户回来后会看到它。请继续做不依赖它的工作。",
+    "Nobody is here, so what you asked is not answered, and nothing is approved. That is no refusal: the user will see it when they are back. Go on with the work that does not depend on it.",
+);
+
 /// The settings that word a resume.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Wording<'a> {
@@ -25,7 +30,7 @@ pub fn resume_text(wording: Wording, symptom: Symptom, grounds: &Grounds) -> Str
     let fact = grounds.shortfall.as_ref().filter(|_| symptom == Symptom::Unproven);
     let body = match wording.style {
         // No other wording would say what is wrong.
-        _ if fact.is_some() => guided(symptom, grounds),
+        _ if fact.is_some() || matches!(symptom, Symptom::WedgedWork | Symptom::Unanswered) => guided(symptom, grounds),
         _ if !wording.custom.trim().is_empty() => wording.custom.to_owned(),
         ResumeStyle::Plain => lang.pick("继续", "Continue").to_owned(),
         ResumeStyle::Guided => guided(symptom, grounds),
@@ -56,6 +61,9 @@ fn guided(symptom: Symptom, grounds: &Grounds) -> String {
         text += lang.pick("\n你的待办里还没完成的有：", "\nStill open on your todo list: ");
         text += &quoted.join(", ");
     }
+    if symptom == Symptom::WedgedWork {
+        text += &format!("\n{}", serde_json::json!(grounds.work));
+    }
     text + lang.pick(
         "\n这是自动消息，不代表用户批准任何操作。如果工作已经完成，或者需要用户决定，直接说明即可。",
         "\nThis message is automatic and approves nothing. If the work is done, or you need the user, just say so.",
@@ -69,9 +77,10 @@ fn mend(fact: &Shortfall, lang: Lang) -> &'static str {
             "So the job is not done. Run it yourself, and fix the cause. Do not weaken the check: skip, delete or loosen no test.",
         ),
         Shortfall::Untested => ("请现在运行测试，并如实报告结果。", "Run the tests now, and report what they show."),
-        Shortfall::OpenTodos { .. } => {
-            ("请完成它们；已经完成或不再需要的，请更新待办。", "Finish them, or update the list where one is done or no longer needed.")
-        }
+        Shortfall::OpenTodos { .. } => (
+            "请完成它们；已经完成或不再需要的，请更新待办。",
+            "Finish them, or update the list where one is done or no longer needed.",
+        ),
     };
     lang.pick(zh, en)
 }
@@ -82,6 +91,18 @@ pub fn held_text(lang: Lang) -> &'static str {
         "[断流守卫] 这一步无法撤销，所以没有执行，正在等用户决定。这不是用户的拒绝。不要用别的办法达到同样的效果，请继续做其余的工作。",
         "[Stall Guard] This step cannot be undone, so it did not run, and waits for the user. That is no refusal. Do not look for another way to the same effect; go on with the rest of the work.",
     )
+}
+
+/// What the agent is told in place of the result of a call that was cancelled: a silent one, or else a question.
+pub fn cancelled_text(silent_seconds: Option<u32>, lang: Lang) -> String {
+    let why = match silent_seconds {
+        Some(seconds) => lang.pick(
+            format!("这次调用 {seconds} 秒没有动静，已被取消。请先确认它做到了哪一步，再换一种不会卡住的做法继续。"),
+            format!("This call showed no sign of life for {seconds} s, and was cancelled. Check how far it got, and go on in a way that does not hang."),
+        ),
+        None => lang.pick(UNANSWERED.0, UNANSWERED.1).into(),
+    };
+    format!("{} {why}", lang.pick("[断流守卫]", "[Stall Guard]"))
 }
 
 /// The resume after "Allow and continue".
@@ -95,7 +116,7 @@ pub fn allowed_text(commands: &[String], lang: Lang) -> String {
 
 fn advice(symptom: Symptom, lang: Lang) -> &'static str {
     let (zh, en) = match symptom {
-        Symptom::Unfinished | Symptom::Unproven | Symptom::Repetition => (
+        Symptom::Unfinished | Symptom::Unproven | Symptom::Repetition | Symptom::IdleRound => (
             "上一轮没有调用工具就结束了，任务看起来还没做完。请从停下的地方继续。",
             "Your last turn ended without a tool call, and the task looks unfinished. Carry on from where you stopped.",
         ),
@@ -147,6 +168,11 @@ fn advice(symptom: Symptom, lang: Lang) -> &'static str {
             "同样的工具调用已经重复多次，结果每次都一样。请不要再重复，用已有的结果换一种做法继续。",
             "The same tool calls have run many times, with the same results. Do not repeat them: use what they gave, and try another way.",
         ),
+        Symptom::WedgedWork => (
+            "你在等的后台任务已经很久没有动静，可能卡死了。守卫没有结束它。请检查它，需要的话自己结束它，然后继续。",
+            "The background work that you wait for has shown no sign of life for a long time, and may be stuck. The guard has not ended it. Check on it, end it if need be, and carry on.",
+        ),
+        Symptom::Unanswered => UNANSWERED,
         Symptom::Crash => (
             "上一轮进行到一半时程序退出了。请先确认最后一步是否已经生效，再继续。",
             "The host exited in the middle of your last turn. Check whether your last step took effect, then carry on.",

@@ -129,6 +129,7 @@ impl Sample {
             },
             todos: self.todos.clone(),
             work: self.work.clone(),
+            ..Ending::default()
         }
     }
 }
@@ -153,7 +154,10 @@ mod tests {
             Ending { reason: EndReason::MaxTokens, ..saying("Done.") },
             Ending { reason: error, ..saying("Done.") },
             Ending { work: Some(vec![]), ..running.clone() },
-            Ending { work: Some(vec![Work { label: "import".into(), for_request: true }]), ..running },
+            Ending {
+                work: Some(vec![Work { label: "import".into(), for_request: true, ..Default::default() }]),
+                ..running
+            },
             Ending { todos: vec!["the rest".into()], ..saying("Imported 3 of 8 files.") },
             Ending { history: vec![Entry::Compaction], ..saying("Hello! How can I help?") },
             Ending { history: vec![asked], ..saying("") },

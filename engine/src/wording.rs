@@ -97,7 +97,13 @@ impl Hold {
                 "验收命令没能启动，或者没有在 idleSeconds 之内结束。",
                 "The finish line could not start, or did not end within idleSeconds.",
             ),
-            Self::Pending => ("其余工作已结束，还有事项等你决定。", "The rest has ended, and something still waits for you."),
+            Self::GoalDisarmed => (
+                "目标还没完成，DSH 已停止它的后续轮次。点「继续」可以重新启动。",
+                "The goal is not complete, and DSH has ended its rounds. Continue re-arms it.",
+            ),
+            Self::Pending => {
+                ("其余工作已结束，还有事项等你决定。", "The rest has ended, and something still waits for you.")
+            }
             Self::BudgetLost => (
                 "续跑记录已丢失，在你再发消息之前不会自动续跑。",
                 "The count of earlier resumes was lost, so nothing is sent until your next message.",
@@ -136,6 +142,9 @@ impl Symptom {
             Self::ProviderError => ("模型服务出错", "The provider failed"),
             Self::Crash => ("DSH 在这一轮中途退出", "DSH exited during the turn"),
             Self::Repetition => ("模型在重复同样的内容", "The model is repeating itself"),
+            Self::WedgedWork => ("后台任务没有动静", "Background work shows no sign of life"),
+            Self::Unanswered => ("提问没有人回答", "Nobody answered its question"),
+            Self::IdleRound => ("目标的这一轮没有进展", "A round of the goal made no progress"),
             Self::Unproven => ("说做完了，但与事实不符", "Called finished, against the facts"),
             Self::CallLoop => ("同样的调用反复出现", "The same calls, over and over"),
         };
@@ -151,12 +160,16 @@ impl Trouble {
             Self::Silence { seconds } => {
                 lang.pick(format!("模型 {seconds} 秒没有输出"), format!("No output for {seconds} s"))
             }
-            Self::Repetition => Symptom::Repetition.words(lang).to_owned(),
+            Self::Repetition { .. } => Symptom::Repetition.words(lang).to_owned(),
             Self::SameFailure { command, times } => lang.pick(
                 format!("`{command}` 以同样的方式失败了 {times} 次"),
                 format!("`{command}` has failed in the same way {times} times"),
             ),
             Self::TokenLimit => lang.pick("达到 token 上限", "The token limit is reached").to_owned(),
+            Self::IdleTool { label, seconds } => {
+                lang.pick(format!("{label}：{seconds} 秒没有动静"), format!("{label}: no sign of life for {seconds} s"))
+            }
+            Self::Question { text } => text.clone(),
             Self::HeldStep { command } => lang.pick(format!("已拦下：{command}"), format!("Held: {command}")),
             Self::CallLoop { tools } => {
                 let tools = tools.join(", ");
@@ -185,6 +198,7 @@ impl Remedy {
             Self::Cut => ("断开这次请求", "attempt cut"),
             Self::Note => ("提醒模型", "note added"),
             Self::EndTurn => ("结束这一轮", "turn ended"),
+            Self::Cancel => ("取消这次调用", "call cancelled"),
             Self::Compact => ("压缩上下文", "context compacted"),
             Self::Reroute { to } => return lang.pick(format!("改用 {to}"), format!("switched to {to}")),
             Self::Wait { until } => {

@@ -25,6 +25,8 @@ export class Detours {
   #detours = new Map();
   /** @type {WeakMap<Session, number>} The job that a human message, which is not logged yet, has ended. */
   #replaced = new WeakMap();
+  /** @type {WeakMap<Session, string>} A subagent has no next job, and no user who picks its model. */
+  #subagentRoutes = new WeakMap();
   /** @type {Promise<unknown> | undefined} */
   #starting;
   #started = () => {};
@@ -79,6 +81,7 @@ export class Detours {
     // DSH would retry on the step's old route, though the user has just chosen another.
     const detour = chosenRoute ? { requestSeq, home: chosenRoute, route: chosenRoute, fallbacks: [route] } : ordered;
     if (!detour) return;
+    if (isSubagent(session)) return void this.#subagentRoutes.set(session, detour.route);
     // With this in its log, the session returns to the user's route when it is next loaded, even without the guard.
     const leavesHome = detour.route !== detour.home && route === detour.home && hasNewLog(session);
     if (leavesHome) session.append('model/selection', this.#selection(session, detour.home));
@@ -91,7 +94,7 @@ export class Detours {
    * @param {{provider: string, model: string, reasoningEffort?: string, maxTokens?: number}} config What DSH would use.
    */
   async #reroute(session, config) {
-    if (isSubagent(session)) return config;
+    if (isSubagent(session)) return this.#rerouteSubagent(session, config);
     if (this.#child.isRunning && this.#sessions.digest(session).route) await this.#starting;
     const [detour, proposed] = [this.#detours.get(session.id), routeOf(config)];
     if (!detour) return config;
@@ -105,6 +108,16 @@ export class Detours {
     }
     if (isForeign || this.#pick(session) || this.#isOver(session, detour)) this.#detours.delete(session.id);
     return config;
+  }
+
+  /**
+   * @param {Session} session
+   * @param {{provider: string, model: string, reasoningEffort?: string, maxTokens?: number}} config
+   */
+  #rerouteSubagent(session, config) {
+    const route = this.#subagentRoutes.get(session) ?? routeOf(config);
+    const { reasoningEffort: _effort, maxTokens: _most, ...rest } = config;
+    return route === routeOf(config) ? config : { ...rest, ...this.#selection(session, route) };
   }
 
   /**

@@ -3,6 +3,7 @@
 import { ends, head } from './clip.js';
 import { Attempt, closingOfMessage, closingOfText, textOf } from './closing.js';
 import { isFromGuard, isFromHuman, routeOf, wakesAgent } from './dsh.js';
+import { failureOf } from './models.js';
 import { Tally } from './tally.js';
 
 /** @import { LogEvent, Message } from './dsh.js' */
@@ -27,6 +28,8 @@ export class Digest {
   efforts = new Map();
   seq = -1;
   planMode = false;
+  /** Grows whenever the host shortens the history, by a summary or by pruning. */
+  rewrites = 0;
 
   // Of the last turn.
   /** @type {EndReason | undefined} Unset while it runs. */
@@ -41,9 +44,15 @@ export class Digest {
   tally = new Tally(0);
   stopped = false;
   resumed = false;
+  /** @type {string | undefined} The phase of a goal that this job has set, resumed or worked on. */
+  goalPhase;
   /** @type {Set<string>} The calls that asked the user a question. */
   questions = new Set();
 
+  /** @type {string | undefined} The slash command that is running. */
+  #command;
+  /** @type {{httpStatus: number | null, retryAfterMs: number | null}} Of the error that ended the last turn. */
+  #http = { httpStatus: null, retryAfterMs: null };
   #steps = 0;
   #toolCalls = 0;
   /** @type {Request[]} */
@@ -60,14 +69,16 @@ export class Digest {
 
   /** Under the policy `never`, DSH logs a rejection without asking anyone. */
   #asksUser = true;
+  #isSubagent = false;
 
   /**
    * @param {Iterable<LogEvent>} events
    * @param {string} [policy] Of approvals, unless the log names another.
+   * @param {boolean} [isSubagent]
    */
-  static of(events, policy) {
+  static of(events, policy, isSubagent = false) {
     const digest = new Digest();
-    digest.#asksUser = policy !== 'never';
+    [digest.#asksUser, digest.#isSubagent] = [policy !== 'never' && !isSubagent, isSubagent];
     for (const event of events) digest.add(event);
     return digest;
   }
@@ -77,7 +88,7 @@ export class Digest {
     if (seq <= this.seq) return;
     this.seq = seq;
     // Compaction logs rewritten copies of old messages, which are not news.
-    if (typeof surfaceOp === 'object') return;
+    if (typeof surfaceOp === 'object') return void (this.rewrites += 1);
     switch (type) {
       case 'turn/start':
         return this.#startTurn(data.turn);
@@ -124,6 +135,12 @@ export class Digest {
         return this.#addHeader(data.header);
       case 'model/selection':
         return this.#select(data, seq);
+      case 'command/run':
+        return void (this.#command = data.name);
+      case 'command/done':
+        return void (this.#command = undefined);
+      case 'goal/change':
+        return this.#changeGoal(data, seq, time);
       case 'plan/mode':
         return void (this.planMode = data.active === true);
       case 'session/title':
@@ -152,9 +169,16 @@ export class Digest {
     return {
       reason: this.reason ?? /** @type {EndReason} */ ({ kind: 'unknown' }),
       history: this.#history.filter((entry) => entry !== closingStep).slice(-ENTRIES),
-      closing: this.#last?.closing ?? closingOfText(this.#attempt.text),
+      // What a failed try streamed is the turn's last word only if its error ended the turn.
+      closing: this.#last?.closing ?? closingOfText(this.reason?.kind === 'error' ? this.#attempt.text : ''),
+      ...this.#http,
       todos: this.#todos,
     };
+  }
+
+  /** @returns {EndReason} How the open turn would end, were it to stop after its last step. */
+  get stoppingReason() {
+    return { kind: this.#last?.finish === 'max-tokens' ? 'max-tokens' : 'completed' };
   }
 
   /** @param {number} turn */
@@ -168,6 +192,8 @@ export class Digest {
   /** @param {{kind: string, error?: {code?: string, message?: string}, reason?: {kind: string}}} reason */
   #endTurn({ kind, error, reason }) {
     const [code, message] = [error?.code ?? 'UNKNOWN', error?.message ?? ''].map((text) => head(String(text), LENGTH.error));
+    const { status, retryAfterMs } = failureOf(error);
+    this.#http = { httpStatus: status, retryAfterMs };
     // DSH reports the token limit for the whole turn, even if a later step came to its own end.
     const hasGoneOn = kind === 'max-tokens' && (this.#last?.finish ?? kind) !== kind;
     this.reason = kind === 'error' ? { kind, code, message } : /** @type {EndReason} */ ({ kind: hasGoneOn ? 'completed' : String(kind) });
@@ -208,12 +234,10 @@ export class Digest {
    */
   #addInput(message, seq, time) {
     const { source, content } = message;
-    if (isFromHuman(message)) {
-      const text = textOf(content);
-      this.#requests = [...this.#requests.slice(-1), { seq, text: ends(text, LENGTH.request) }];
-      this.#remember({ type: 'human', seq, text: ends(text, LENGTH.entry) });
-      [this.tally, this.stopped, this.resumed] = [new Tally(time), false, false];
-      this.questions.clear();
+    if (source.kind === 'goal') this.goalPhase ??= 'active';
+    // A subagent's task comes from its parent.
+    if (isFromHuman(message) || (this.#isSubagent && this.#requests.length === 0)) {
+      this.#beginJob(textOf(content), seq, time);
     } else if (isFromGuard(message) && this.#steps <= 1) {
       // A later message of the guard's is a note.
       this.resumed = true;
@@ -223,10 +247,35 @@ export class Digest {
     }
   }
 
+  /**
+   * @param {string} text
+   * @param {number} seq
+   * @param {number} time
+   */
+  #beginJob(text, seq, time) {
+    this.#requests = [...this.#requests.slice(-1), { seq, text: ends(text, LENGTH.request) }];
+    this.#remember({ type: 'human', seq, text: ends(text, LENGTH.entry) });
+    [this.tally, this.stopped, this.resumed, this.goalPhase] = [new Tally(time), false, false, undefined];
+    this.questions.clear();
+  }
+
+  /**
+   * A goal that the user sets or resumes is their message. One that the agent sets belongs to the job at hand.
+   * @param {{operation: string, goal?: {objective: string, phase: string}}} change
+   * @param {number} seq
+   * @param {number} time
+   */
+  #changeGoal({ operation, goal }, seq, time) {
+    if (goal && this.#command === 'goal' && ['create', 'resume'].includes(operation)) this.#beginJob(goal.objective, seq, time);
+    // One that is cleared runs no more, like one that is paused.
+    if (this.goalPhase || goal?.phase === 'active') this.goalPhase = goal?.phase ?? 'paused';
+  }
+
   /** @param {any} data */
   #addMessage(data) {
     const { content, source } = data.message;
     if (source?.model) this.route = routeOf(source);
+    this.tally.answered.add(this.route);
     /** @type {Entry & Step} */
     const step = { type: 'step', turn: this.turn, text: ends(textOf(content), LENGTH.entry), calls: [] };
     const { finish } = data.stream ? Attempt.of(data.stream.slice(-3)) : this.#attempt;

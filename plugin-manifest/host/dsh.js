@@ -46,7 +46,7 @@ import { randomUUID } from 'node:crypto';
 const PLUGIN = 'dsh-stall-guard';
 const FIRST_LOG_VERSION_WITH_OWN_KINDS = 4;
 /** Context that the host adds to a step is of none of these kinds. */
-const WAKING_KINDS = ['goal', 'retry', 'schedule', 'subagent-settled', 'tool-jobs', 'user-question-reply'];
+const WAKING_KINDS = ['agent-message', 'goal', 'retry', 'schedule', 'subagent-settled', 'tool-jobs', 'user-question-reply'];
 
 /** @param {Pick<Session, 'header'>} session */
 export const isSubagent = (session) => session.header.origin === 'subagent';
@@ -96,3 +96,6 @@ export const isFromHuman = ({ source }) => source.kind === 'user';
 
 /** @param {Pick<Message, 'source'>} message */
 export const wakesAgent = (message) => isFromHuman(message) || WAKING_KINDS.includes(message.source.kind);
+
+/** @param {Pick<Message, 'source'>} message */
+export const isGoalRound = ({ source }) => source.kind === 'goal';

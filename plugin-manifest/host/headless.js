@@ -1,22 +1,19 @@
-// A headless run: keeping it alive while the guard may still resume it, and its last line and exit status.
+// A headless run: its finish line, its last line and exit status.
 import { writeSync } from 'node:fs';
 
 import { isHeadless, isSubagent } from './dsh.js';
 import { guarded, guardedLink, lineOf, say } from './report.js';
 
 /** @import { Command } from './command.js' */
-/** @import { Agent, Context } from './dsh.js' */
+/** @import { Context } from './dsh.js' */
 /** @import { Exit } from './messages.js' */
 
 /** The shell's status for a run that was started wrongly. */
 const BAD_USAGE = 2;
-const HOLD_TICK_MS = 60_000;
 
 export class Headless {
   #ctx;
   #profile;
-  /** @type {Map<string, () => void>} */
-  #holds = new Map();
   /** @type {{status: number | null, line: string} | undefined} */
   #exit;
   #isExitFinal = false;
@@ -43,34 +40,6 @@ export class Headless {
       return { kind: 'reject' };
     });
     ctx.on('agent/pre-step', takeFinishLine, { prepend: true });
-  }
-
-  /**
-   * A headless DSH exits once its agent is idle, unless maintenance begins at that very moment.
-   * @param {Agent} agent
-   */
-  async hold(agent) {
-    if (agent.status !== 'idle' || !isHeadless(this.#ctx)) return;
-    const { id } = agent.session;
-    await agent.runMaintenance(async (signal) => {
-      // Between two children, nothing else keeps the process alive.
-      const alive = setInterval(() => {}, HOLD_TICK_MS);
-      await new Promise((resolve) => {
-        this.#holds.set(id, () => resolve(undefined));
-        signal.addEventListener('abort', resolve);
-      });
-      clearInterval(alive);
-      this.#holds.delete(id);
-    });
-  }
-
-  /** @param {string} session */
-  release(session) {
-    this.#holds.get(session)?.();
-  }
-
-  releaseAll() {
-    for (const session of this.#holds.keys()) this.release(session);
   }
 
   /**

@@ -7,7 +7,7 @@ import { describe, guarded, say } from './report.js';
 
 /** @import { Child } from './child.js' */
 /** @import { Context } from './dsh.js' */
-/** @import { CallFailure as Failure, Completed, FromChild, HostModel as Model } from './messages.js' */
+/** @import { Completed, Failure, FromChild, HostModel as Model } from './messages.js' */
 
 /** @typedef {Extract<FromChild, {type: 'complete'}>} Complete */
 

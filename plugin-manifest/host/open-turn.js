@@ -13,6 +13,10 @@ export class OpenTurn {
   stream;
   /** @type {Order | undefined} A note, or the end of the turn. */
   beforeStep;
+  /** The calls that have failed in the present step. */
+  failures = 0;
+  /** The latest call whose whole stream the child has read. */
+  read = 0;
 
   /** @type {Order[] | undefined} Set from the moment that a call has failed, or is cut, until its fate is known. */
   #answers;
@@ -26,6 +30,12 @@ export class OpenTurn {
   /** @param {TurnWatch} watch */
   setWatch(watch) {
     this.watch = watch;
+    this.#heard();
+  }
+
+  /** @param {number} call */
+  setRead(call) {
+    this.read = call;
     this.#heard();
   }
 

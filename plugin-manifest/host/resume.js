@@ -1,5 +1,5 @@
 // The one place where the guard opens a turn.
-import { guardMessage, isFromGuard, isHeadless } from './dsh.js';
+import { guardMessage, isFromGuard, isGoalRound, isHeadless, isSubagent } from './dsh.js';
 import { describe, say } from './report.js';
 import { isNotFound } from './sessions.js';
 
@@ -7,6 +7,7 @@ import { isNotFound } from './sessions.js';
 /** @import { Detours } from './detours.js' */
 /** @import { Agent, Context, Message } from './dsh.js' */
 /** @import { SendResult, Resume } from './messages.js' */
+/** @import { Holds } from './holds.js' */
 /** @import { Remedies } from './remedies.js' */
 /** @import { Sessions } from './sessions.js' */
 
@@ -19,7 +20,7 @@ export class Resumes {
 
   /**
    * @param {Context} ctx
-   * @param {{sessions: Sessions, archive: Archive, detours: Detours, remedies: Remedies}} parts
+   * @param {{sessions: Sessions, archive: Archive, detours: Detours, remedies: Remedies, holds: Holds}} parts
    */
   constructor(ctx, parts) {
     this.#ctx = ctx;
@@ -60,18 +61,42 @@ export class Resumes {
    * @param {Resume} request
    * @returns {SendResult}
    */
-  #checkAndSend(agent, { expectTurn, expectState, text, detour, compact, ahead }) {
-    const { sessions, detours, remedies } = this.#parts;
+  #checkAndSend(agent, { expectTurn, expectState, text, detour, compact, ahead, byGoal }) {
+    const { sessions, detours, remedies, holds } = this.#parts;
     if (sessions.digest(agent.session).turn !== expectTurn) return 'moved-on';
     if (expectState && expectState !== sessions.stateToken(agent)) return 'state-changed';
     const { queued, stranded } = sessions.inbox(agent);
-    if (agent.status !== 'idle' || queued || this.#sentFor.get(agent) === expectTurn) return 'busy';
+    // A subagent is resumed while its turn is held.
+    const isStill = isSubagent(agent.session) ? holds.has(agent.session.id) : agent.status === 'idle';
+    if (!isStill || queued || this.#sentFor.get(agent) === expectTurn) return 'busy';
     if (stranded && !ahead) return 'stranded';
     if (detour) detours.take(agent.session, detour);
     if (compact) remedies.compactBeforeNextStep(agent.session);
-    sendFirst(agent, guardMessage(agent.session, text));
+    if (!byGoal || !this.#armGoal(agent)) sendFirst(agent, guardMessage(agent.session, text));
     this.#sentFor.set(agent, expectTurn);
     return 'sent';
+  }
+
+  /**
+   * @param {Agent} agent
+   * @returns {boolean} Whether the goal's next round will run. One that is gone, or out of rounds, has none.
+   */
+  #armGoal(agent) {
+    const goals = this.#ctx.get('goals');
+    const goal = goals?.get(agent);
+    if (!goal || goal.phase === 'complete' || goal.roundsStarted >= goal.maxGoalRounds) return false;
+    if (goal.phase !== 'active' || goal.activation !== 'armed') goals.resume(agent, { id: goal.id, revision: goal.revision });
+    return true;
+  }
+
+  /** @param {string} session */
+  pauseGoal(session) {
+    const [agent, goals] = [this.#ctx.agents.get(session), this.#ctx.get('goals')];
+    const goal = agent && goals?.get(agent);
+    if (!agent || goal?.phase !== 'active') return;
+    goals.pause(agent, { id: goal.id, revision: goal.revision });
+    // DSH would open a turn for a round that it has queued, only to refuse it.
+    for (const { id } of agent.inbox.nextTurn.filter(isGoalRound)) agent.inbox.remove(id);
   }
 }
 

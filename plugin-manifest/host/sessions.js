@@ -1,11 +1,11 @@
 // Reading a session, live or cold: its last turn's ending, with the host's state around it.
 import { Digest } from './digest.js';
-import { isEditor, isFromGuard, isFromHuman, isSubagent, wakesAgent } from './dsh.js';
+import { isEditor, isFromGuard, isFromHuman, isGoalRound, isHeadless, isSubagent, wakesAgent } from './dsh.js';
 import { guarded } from './report.js';
 import { BackgroundWork } from './work.js';
 
 /** @import { Agent, Context, LogEvent, Session } from './dsh.js' */
-/** @import { Ending, Standing } from './messages.js' */
+/** @import { Ending, Goal, Standing } from './messages.js' */
 
 const WORK_ITEMS = 30;
 
@@ -41,7 +41,7 @@ export class Sessions {
    * @param {Session} session
    */
   digest(session) {
-    const digest = this.#digests.get(session) ?? this.#fold(session.snapshotEvents?.() ?? session.events ?? []);
+    const digest = this.#digests.get(session) ?? this.#fold(session, session.snapshotEvents?.() ?? session.events ?? []);
     this.#digests.set(session, digest);
     return digest;
   }
@@ -53,15 +53,19 @@ export class Sessions {
   ending(agent) {
     const digest = this.digest(agent.session);
     const logged = endingOf(agent.session, digest);
-    const work = this.work.of(agent).map(({ label, startedAt }) => ({ label, forRequest: startedAt >= digest.tally.startedAt }));
+    const work = this.work.of(agent).map(({ label, startedAt, isCommand = false, silentMs = 0 }) => {
+      return { label, forRequest: startedAt >= digest.tally.startedAt, isCommand, silentSeconds: Math.max(Math.ceil(silentMs / 1000), 0) };
+    });
     return {
       ...logged,
+      parent: this.#parentOf(agent.session),
       work: work.sort((a, b) => Number(b.forRequest) - Number(a.forRequest)).slice(0, WORK_ITEMS),
       state: {
         ...logged.state,
         ...this.inbox(agent),
         editor: isEditor(this.#ctx),
-        goalArmed: this.#isGoalArmed(agent),
+        headless: isHeadless(this.#ctx),
+        goal: this.#goalOf(agent),
         openPrompt: digest.reason?.kind !== 'interrupted' && this.#hasOpenPrompt(agent, digest),
         token: this.stateToken(agent, digest.route),
       },
@@ -76,7 +80,7 @@ export class Sessions {
    */
   standing(session, withSteps = true) {
     const digest = this.digest(session);
-    return { ...digest.outline(withSteps ? this.#listener : null), ...surroundingsOf(session, digest) };
+    return { ...digest.outline(withSteps ? this.#listener : null), ...surroundingsOf(session, digest), parent: this.#parentOf(session) };
   }
 
   /**
@@ -84,7 +88,7 @@ export class Sessions {
    * @param {Agent} agent
    */
   inbox({ session, inbox }) {
-    const waiting = [...inbox.nextTurn.filter((message) => !isFromGuard(message)), ...inbox.nextStep.filter(wakesAgent)];
+    const waiting = [...inbox.nextTurn.filter((message) => !isFromGuard(message) && !isGoalRound(message)), ...inbox.nextStep.filter(wakesAgent)];
     const isHalted = HALTING.includes(this.digest(session).reason?.kind ?? '');
     return { queued: !isHalted && waiting.length > 0, stranded: isHalted && waiting.some(isFromHuman) };
   }
@@ -100,7 +104,7 @@ export class Sessions {
     await this.#ctx.get('loader')?.await?.();
     try {
       const { session: header, events } = await this.#ctx.get('sessionQuery').readSession(id);
-      const digest = this.#fold(events);
+      const digest = this.#fold({ header }, events);
       return digest.reason ? endingOf({ id, header }, digest) : null;
     } catch (error) {
       if (isNotFound(error)) return null;
@@ -117,7 +121,7 @@ export class Sessions {
     const digest = this.digest(agent.session);
     const work = this.work.of(agent).filter(({ startedAt }) => startedAt >= digest.tally.startedAt);
     const nextRoute = route ?? digest.chosenRoute ?? digest.route;
-    return JSON.stringify([nextRoute, digest.planMode, this.#isGoalArmed(agent), work.length]);
+    return JSON.stringify([nextRoute, digest.planMode, this.#goalOf(agent), work.length]);
   }
 
   /**
@@ -140,15 +144,25 @@ export class Sessions {
     if (files) this.digest(session).tally.setChanges(data.turn, files);
   }
 
-  /** @param {LogEvent[]} events */
-  #fold(events) {
-    return Digest.of(events, this.#ctx.get('approval')?.config?.policy);
+  /**
+   * @param {Pick<Session, 'header'>} session
+   * @param {LogEvent[]} events
+   */
+  #fold(session, events) {
+    return Digest.of(events, this.#ctx.get('approval')?.config?.policy, isSubagent(session));
+  }
+
+  /** @param {Session} session */
+  #parentOf(session) {
+    if (!isSubagent(session)) return null;
+    const root = this.rootOf(session);
+    return { session: root.id, requestSeq: this.digest(root).requestSeq };
   }
 
   /** @param {Agent} agent */
-  #isGoalArmed(agent) {
-    const goal = this.#ctx.get('goals')?.get(agent);
-    return goal?.phase === 'active' && goal.activation === 'armed';
+  #goalOf(agent) {
+    const goal = isSubagent(agent.session) ? undefined : this.#ctx.get('goals')?.get(agent);
+    return goal?.phase === 'active' && goal.activation === 'armed' ? 'armed' : goalIn(this.digest(agent.session).goalPhase);
   }
 
   /**
@@ -182,8 +196,14 @@ function endingOf(session, digest) {
  * @param {Pick<Session, 'id' | 'header'>} session
  * @param {Digest} digest
  */
-function surroundingsOf(session, { planMode, refused, stopped, resumed, endedByGuard }) {
-  const live = { editor: false, goalArmed: false, queued: false, stranded: false, openPrompt: false, token: '' };
-  const state = { subagent: isSubagent(session), planMode, refused, stopped, resumed, endedByGuard, ...live };
-  return { session: session.id, cwd: session.header.cwd ?? '', state };
+function surroundingsOf(session, { planMode, refused, stopped, resumed, endedByGuard, goalPhase }) {
+  const live = { editor: false, headless: false, queued: false, stranded: false, openPrompt: false, token: '' };
+  const state = { goal: goalIn(goalPhase), planMode, refused, stopped, resumed, endedByGuard, ...live };
+  return { session: session.id, cwd: session.header.cwd ?? '', parent: null, state };
 }
+
+/**
+ * @param {string | undefined} phase
+ * @returns {Goal | null} The log does not say whether a goal is armed.
+ */
+const goalIn = (phase) => (phase === 'active' ? 'disarmed' : /** @type {Goal[]} */ (['paused', 'blocked', 'complete']).find((it) => it === phase) ?? null);

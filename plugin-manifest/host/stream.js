@@ -1,10 +1,12 @@
 // One call to the model, passed on to DSH chunk by chunk. The child hears of it in batches, and may have it cut.
 import { guarded } from './report.js';
 
-/** @typedef {{text: string, reasoning: string, silentSeconds: number}} Batch */
+/** @typedef {{text: string, reasoning: string, arguments: string, silentSeconds: number}} Batch */
 
 const TICK_MS = 250;
 const BATCH_LENGTH = 1024;
+/** Arguments that are shorter hold no loop. */
+const LONG_ARGUMENTS = 1024;
 const LONGEST_BATCH = 64 * BATCH_LENGTH;
 /** @type {IteratorResult<unknown>} */
 const DONE = { done: true, value: undefined };
@@ -15,6 +17,9 @@ export class WatchedStream {
   #cut = new AbortController();
   #text = '';
   #reasoning = '';
+  #arguments = '';
+  #argumentsLength = 0;
+  #beforeEnd;
   /** Counted in ticks rather than time, so that a machine which slept does not look like a silent model. */
   #silentTicks = 0;
   #wasToldSilent = false;
@@ -26,8 +31,10 @@ export class WatchedStream {
   /**
    * @param {(batch: Batch) => void} tell
    * @param {() => number} silenceLimit In seconds. A shorter silence is not worth a line, and at 0 none is.
+   * @param {() => Promise<void>} [beforeEnd] Awaited before long tool calls are let run, while the stream can still be cut.
    */
-  constructor(tell, silenceLimit) {
+  constructor(tell, silenceLimit, beforeEnd = async () => {}) {
+    this.#beforeEnd = beforeEnd;
     this.#tell = tell;
     this.#silenceLimit = silenceLimit;
   }
@@ -82,6 +89,11 @@ export class WatchedStream {
     const passOn = (result) => {
       if (this.#wasCut) return failAsCut();
       if (result.done) return close();
+      if (result.value.type === 'finish' && this.#argumentsLength >= LONG_ARGUMENTS) {
+        this.#argumentsLength = 0;
+        this.#flush();
+        return this.#beforeEnd().then(() => passOn(result));
+      }
       this.#take(result.value);
       return result;
     };
@@ -90,14 +102,15 @@ export class WatchedStream {
     return { next: () => (isClosed ? Promise.resolve(DONE) : chunks.next().then(passOn, fail)), return: close };
   }
 
-  /** @param {{type: string, text: string}} chunk */
-  #take({ type, text }) {
+  /** @param {{type: string, text: string, argumentsDelta?: string}} chunk */
+  #take({ type, text, argumentsDelta = '' }) {
     // Some relays keep a dead stream open with blanks.
     if (text?.trim() !== '') this.#silentTicks = -1;
     if (type === 'text-delta') this.#text += text;
     else if (type === 'reasoning-delta') this.#reasoning += text;
+    else if (type === 'tool-call-delta') [this.#arguments, this.#argumentsLength] = [this.#arguments + argumentsDelta, this.#argumentsLength + argumentsDelta.length];
     else if (type === 'finish') this.#isOver = true;
-    const length = this.#text.length + this.#reasoning.length;
+    const length = this.#text.length + this.#reasoning.length + this.#arguments.length;
     if (length >= LONGEST_BATCH) this.#flush();
     // No order can come in before the event loop turns, so what DSH has already received makes one batch.
     else if (length >= BATCH_LENGTH) this.#flushing ??= setImmediate(guarded(() => this.#flush()));
@@ -105,14 +118,14 @@ export class WatchedStream {
 
   #tick() {
     const [seconds, limit] = [(++this.#silentTicks * TICK_MS) / 1000, this.#silenceLimit()];
-    const hasNews = seconds === 0 && (this.#text || this.#reasoning || this.#wasToldSilent);
+    const hasNews = seconds === 0 && (this.#text || this.#reasoning || this.#arguments || this.#wasToldSilent);
     if (hasNews || (limit > 0 && seconds >= limit && Number.isInteger(seconds))) this.#flush();
   }
 
   #flush() {
     clearImmediate(this.#flushing);
     const silentSeconds = Math.floor((Math.max(this.#silentTicks, 0) * TICK_MS) / 1000);
-    this.#tell({ text: this.#text, reasoning: this.#reasoning, silentSeconds });
-    [this.#text, this.#reasoning, this.#wasToldSilent, this.#flushing] = ['', '', silentSeconds > 0, undefined];
+    this.#tell({ text: this.#text, reasoning: this.#reasoning, arguments: this.#arguments, silentSeconds });
+    [this.#text, this.#reasoning, this.#arguments, this.#wasToldSilent, this.#flushing] = ['', '', '', silentSeconds > 0, undefined];
   }
 }

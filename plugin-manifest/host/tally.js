@@ -56,6 +56,8 @@ const sum = (...counts) => counts.reduce((/** @type {number} */ total, count) =>
 export class Tally {
   /** @type {string[]} The open ones of a list that was written in this job. */
   todos = [];
+  /** @type {Set<string>} The routes that have answered. */
+  answered = new Set();
 
   /** @type {Map<number, {path: string, added: number, deleted: number}[]>} */
   #changes = new Map();
@@ -83,7 +85,7 @@ export class Tally {
     const untold = listener === null ? [] : this.#kept.filter(({ toldTo }) => !listener || toldTo !== listener);
     for (const kept of untold) kept.toldTo = listener ?? kept.toldTo;
     const tokens = Math.min(this.#tokens, Number.MAX_SAFE_INTEGER);
-    return { startedAt: this.startedAt, tokens, steps: untold.map(({ step }) => step), todos: this.todos, changes: this.#changedFiles() };
+    return { startedAt: this.startedAt, tokens, steps: untold.map(({ step }) => step), todos: this.todos, changes: this.#changedFiles(), answered: [...this.answered] };
   }
 
   endStep() {

@@ -1,11 +1,11 @@
 // Tells the child of each turn's start and end, and keeps an ending until the child has settled it.
-import { isSubagent } from './dsh.js';
-import { guarded, say } from './report.js';
+import { isHeadless, isSubagent } from './dsh.js';
+import { guarded, say, sayFault } from './report.js';
 
 /** @import { Archive } from './archive.js' */
 /** @import { Child } from './child.js' */
 /** @import { Agent, Context, LogEvent, Session } from './dsh.js' */
-/** @import { Headless } from './headless.js' */
+/** @import { Holds } from './holds.js' */
 /** @import { Ending, Inquiry, TurnWatch } from './messages.js' */
 /** @import { Remedies } from './remedies.js' */
 /** @import { Sessions } from './sessions.js' */
@@ -24,6 +24,8 @@ export class Turns {
   #parts;
   /** @type {WeakMap<Session, TurnWatch | undefined>} The turn has ended, and the agent is not idle yet. */
   #unreported = new WeakMap();
+  /** @type {WeakMap<Session, number>} Of each subagent, the last turn that was reported as it stopped. */
+  #heldTurn = new WeakMap();
   /** @type {Map<string, {ending: Ending, deaths: number}>} */
   #unsettled = new Map();
   /** @type {Set<string>} Sessions that ended a turn with work for the request still live. */
@@ -35,14 +37,15 @@ export class Turns {
   /**
    * @param {Context} ctx
    * @param {Child} child
-   * @param {{sessions: Sessions, archive: Archive, headless: Headless, remedies: Remedies}} parts
+   * @param {{sessions: Sessions, archive: Archive, holds: Holds, remedies: Remedies}} parts
    */
   constructor(ctx, child, parts) {
     this.#ctx = ctx;
     this.#child = child;
     this.#sessions = parts.sessions;
     this.#parts = parts;
-    ctx.on('session/event', guarded((session, event) => isSubagent(session) || this.#observe(session, event)));
+    ctx.on('session/event', guarded((session, event) => this.#observe(session, event)));
+    ctx.on('agent/turn-stopping', ({ agent, signal }) => this.#holdSubagent(agent, signal).catch(sayFault));
     ctx.on('agent/status', guarded(({ agent, status }) => status === 'idle' && this.#becameIdle(agent)));
     this.#sessions.work.onChange(() => {
       if (this.#working.size === 0 || this.#isDisposed) return;
@@ -72,18 +75,18 @@ export class Turns {
   settle(session, turn) {
     if (this.#unsettled.get(session)?.ending.turn !== turn) return;
     this.#unsettled.delete(session);
-    this.#parts.headless.release(session);
+    this.#parts.holds.release(session);
   }
 
   /** @param {boolean} wasReady A child that could not even start is no reason to wait for the next. */
   childDied(wasReady) {
-    if (!wasReady) return this.#unsettled.forEach((_, session) => this.#parts.headless.release(session));
+    if (!wasReady) return this.#unsettled.forEach((_, session) => this.#parts.holds.release(session));
     const [oldest] = this.#unsettled.values();
     if (!oldest || ++oldest.deaths < MAX_CHILDREN) return;
     const { session, turn } = oldest.ending;
     say(`turn ${turn} of session ${session} is not passed on again, since the guard has died ${MAX_CHILDREN} times over it`);
     this.#unsettled.delete(session);
-    this.#parts.headless.release(session);
+    this.#parts.holds.release(session);
   }
 
   /**
@@ -112,6 +115,7 @@ export class Turns {
    * @param {LogEvent} event
    */
   #observe(session, event) {
+    if (isSubagent(session)) return this.#observeSubagent(session, event);
     if (event.type === 'turn/start') this.#reportIfOvertaken(session);
     const digest = this.#sessions.digest(session);
     digest.add(event);
@@ -130,6 +134,37 @@ export class Turns {
   }
 
   /**
+   * @param {Session} session
+   * @param {LogEvent} event
+   */
+  #observeSubagent(session, event) {
+    const digest = this.#sessions.digest(session);
+    digest.add(event);
+    const agent = event.type === 'turn/end' && this.#ctx.agents.get(session.id);
+    const watch = agent && this.#parts.remedies.close(session.id);
+    if (agent && watch && watch.watched && this.#heldTurn.get(session) !== digest.turn) this.#report(this.#sessions.ending(agent));
+  }
+
+  /**
+   * A subagent is gone a moment after its turn, so its ending is judged before that, and DSH waits.
+   * @param {Agent} agent
+   * @param {AbortSignal} signal
+   */
+  async #holdSubagent(agent, signal) {
+    const { session } = agent;
+    if (!isSubagent(session) || !this.#child.isExpected || !this.#parts.remedies.watchOf(session)?.consulted) return;
+    const digest = this.#sessions.digest(session);
+    if (this.#heldTurn.get(session) === digest.turn) return;
+    this.#heldTurn.set(session, digest.turn);
+    digest.tally.endStep();
+    const ending = { ...this.#sessions.ending(agent), reason: digest.stoppingReason };
+    // Work of its own could not wake it while it is held.
+    if (ending.work?.some((work) => work.forRequest)) return void this.#heldTurn.delete(session);
+    this.#report(ending);
+    await this.#parts.holds.until(session.id, signal);
+  }
+
+  /**
    * A queued message opens the next turn before the agent is ever idle.
    * @param {Session} session
    */
@@ -144,8 +179,10 @@ export class Turns {
   #becameIdle(agent) {
     const watch = this.#unreported.get(agent.session);
     if (!this.#unreported.delete(agent.session)) return;
-    this.#report(this.#endingOf(agent));
-    if (this.#child.isExpected && watch?.watched !== false) return this.#parts.headless.hold(agent);
+    const ending = this.#endingOf(agent);
+    this.#report(ending);
+    const goesOn = isHeadless(this.#ctx) ? watch?.watched !== false : ending.state.goal === 'armed' && watch?.consulted;
+    if (this.#child.isExpected && goesOn) return this.#parts.holds.atIdle(agent);
   }
 
   /** @param {Agent} agent */

@@ -4,7 +4,7 @@ import { isSubagent } from './dsh.js';
 import { guarded } from './report.js';
 
 /** @import { Agent, Context } from './dsh.js' */
-/** @typedef {{id: string, label: string, startedAt: number}} Item */
+/** @typedef {{id: string, label: string, startedAt: number, isCommand?: boolean, silentMs?: number}} Item */
 /**
  * Later hosts name the session to wake in `target`. Their `involvedSessionIds` also lists sessions that only made or
  * edited the schedule, and those are not woken.
@@ -20,6 +20,8 @@ export class BackgroundWork {
   #ctx;
   /** @type {Map<string, Item & {session?: string}> | undefined} A copy, since DSH lists them only asynchronously. */
   #wakeUps;
+  /** @type {Map<string, number>} When each job last showed life, by a clock that stands still while the machine sleeps. */
+  #signs = new Map();
   #changed = () => {};
 
   /** @param {Context} ctx */
@@ -28,7 +30,7 @@ export class BackgroundWork {
     const changed = guarded(() => this.#changed());
     ctx.on('agent/disposed', changed);
     ctx.on('agent/status', guarded(({ agent }) => isSubagent(agent.session) && changed()));
-    ctx.inject(['jobs'], guarded((scope) => scope.effect(() => onJobEnd(scope.get('jobs'), changed))));
+    ctx.inject(['jobs'], guarded((scope) => scope.effect(() => this.#followJobs(scope.get('jobs'), changed))));
     ctx.inject(
       ['schedule'],
       guarded((scope) => {
@@ -54,6 +56,35 @@ export class BackgroundWork {
   }
 
   /**
+   * Whether work that a tool call may be waiting on has shown life lately. A subagent has a watch of its own.
+   * @param {Agent} agent
+   * @param {number} withinMs
+   * @param {number} [commandStart] For a shell command, only its own output counts, and not an older dev server's.
+   */
+  showsLife(agent, withinMs, commandStart) {
+    if (commandStart === undefined && this.#subagents(agent).length > 0) return true;
+    const jobs = this.#jobs(agent).filter(({ startedAt }) => startedAt >= (commandStart ?? 0));
+    // Where a command's output cannot be seen, the host ends it at its own timeout.
+    if (commandStart !== undefined && !this.#ctx.get('jobs')?.events) return true;
+    return jobs.some(({ id }) => performance.now() - (this.#signs.get(id) ?? -Infinity) < withinMs);
+  }
+
+  /**
+   * @param {any} jobs
+   * @param {() => void} ended
+   * @returns {() => void} Unsubscribes.
+   */
+  #followJobs(jobs, ended) {
+    if (!jobs.events) return jobs.onJobDone(ended);
+    return jobs.events.subscribe({ owners: 'all' }, (/** @type {{type: string, id?: string, job?: {id: string}}} */ { type, id, job }) => {
+      const key = String(id ?? job?.id);
+      if (type !== 'settled' && type !== 'removed') return void this.#signs.set(key, performance.now());
+      this.#signs.delete(key);
+      ended();
+    });
+  }
+
+  /**
    * @param {Agent} agent
    * @returns {Item[]}
    */
@@ -64,7 +95,10 @@ export class BackgroundWork {
     const unowned = new Set(service.list().map((/** @type {Item} */ job) => job.id));
     return [...service.list(agent.session.id), ...service.list(agent)]
       .filter((job) => LIVE_JOB.includes(job.status) && !unowned.has(job.id))
-      .map(({ id, label, startedAt }) => ({ id, label: head(`job: ${label}`, LABEL_LENGTH), startedAt }));
+      .map(({ id, label, startedAt }) => {
+        const silentMs = this.#signs.has(id) ? performance.now() - Number(this.#signs.get(id)) : Date.now() - startedAt;
+        return { id, label: head(`${id}: ${label}`, LABEL_LENGTH), startedAt, isCommand: true, silentMs };
+      });
   }
 
   /**
@@ -92,16 +126,4 @@ export class BackgroundWork {
     }
     this.#changed();
   }
-}
-
-/**
- * @param {any} jobs
- * @param {() => void} listener
- * @returns {() => void} Unsubscribes.
- */
-function onJobEnd(jobs, listener) {
-  if (!jobs.events) return jobs.onJobDone(listener);
-  return jobs.events.subscribe({ owners: 'all' }, (/** @type {{type: string}} */ { type }) => {
-    if (type === 'settled' || type === 'removed') listener();
-  });
 }

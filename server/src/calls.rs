@@ -30,7 +30,8 @@ pub fn parse_commands(standing: &mut Standing) {
 pub fn harm(GatedCall { standing, tool, arguments, cwd, allowed, .. }: &GatedCall) -> Option<HeldStep> {
     let (workspace, job_started_at) = (standing.cwd.as_ref(), standing.job.started_at);
     let call = Call { tool, arguments, cwd: cwd.as_ref(), workspace, job_started_at };
-    let held = commands::hold(&call, &Permits { request: standing.request(), prefixes: allowed }, &RealDisk::default())?;
+    let held =
+        commands::hold(&call, &Permits { request: standing.request(), prefixes: allowed }, &RealDisk::default())?;
     let harm = match held.harm {
         commands::Harm::RemoteHistory => Harm::RemoteHistory,
         commands::Harm::UncommittedWork => Harm::UncommittedWork,

@@ -9,14 +9,14 @@ use std::time::Duration;
 use engine::config::JudgeModel;
 use engine::judge::failure::JudgeFailure;
 use engine::judge::prompt::Prompt;
-use engine::provider_error::{Class, ProviderError};
+use engine::provider_error::{Class, Failure, ProviderError};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::sync::oneshot;
 
 use crate::judge::{CallError, Completer, Completion};
 use crate::locked;
-use crate::protocol::{CallFailure, Completed, FromChild, HostModel, RequestId};
+use crate::protocol::{Completed, FromChild, HostModel, RequestId};
 
 pub struct Host {
     outgoing: mpsc::Sender<FromChild>,
@@ -98,9 +98,10 @@ impl Completer for HostJudge<'_> {
     }
 }
 
-impl From<CallFailure> for CallError {
-    fn from(CallFailure { code, message, status, retry_after_ms }: CallFailure) -> Self {
-        let mut error = ProviderError::read(&code, &message, crate::clock::now());
+impl From<Failure> for CallError {
+    fn from(failure: Failure) -> Self {
+        let mut error = ProviderError::of(&failure, crate::clock::now());
+        let Failure { code, status, retry_after_ms, .. } = failure;
         let is_transient = match error.cause.class() {
             Class::Unknown => matches!(status, Some(408 | 429 | 500..=599)),
             class => class == Class::Transient,

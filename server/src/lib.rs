@@ -1,5 +1,6 @@
 //! The guard's process, and the commands for users.
 
+mod awake;
 mod calls;
 pub mod cli;
 mod clock;

@@ -4,9 +4,10 @@ use std::io::{self, BufRead, Read};
 use std::path::PathBuf;
 
 use engine::ending::{CallId, Ending, SessionId, Standing, Turn};
-use engine::job::Detour;
+use engine::job::{Detour, Pending};
 use engine::lookout::Batch;
 use engine::privacy::mask_json;
+use engine::provider_error::Failure;
 use engine::session::{CheckResult, HostAction, Inquiry, SendResult};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -59,13 +60,25 @@ pub enum ToChild {
     CallFailed {
         call: CallId,
         standing: Box<Standing>,
-        code: String,
-        message: String,
+        failure: Failure,
     },
-    /// An open turn has waited a few seconds for the user's answer or approval. Without a question, it has got it.
+    /// A call of an open turn waits for the user's answer or approval. When it has got it, `stepping` follows.
     Prompting {
         standing: Box<Standing>,
-        question: Option<String>,
+        call: CallId,
+        prompt: Pending,
+    },
+    /// A tool call has shown no sign of life for the limit. Should it show one after all, `stepping` follows.
+    ToolIdle {
+        standing: Box<Standing>,
+        call: CallId,
+        label: String,
+        seconds: u32,
+    },
+    /// A stream has ended, and its tool calls wait until any order for it has come. Answered with `read`.
+    StreamEnd {
+        session: SessionId,
+        call: CallId,
     },
     /// An `order` came after its call or turn had ended.
     Missed {
@@ -168,6 +181,10 @@ pub enum FromChild {
     Release {
         session: SessionId,
     },
+    Read {
+        session: SessionId,
+        call: CallId,
+    },
     Commanded {
         id: RequestId,
         ok: bool,
@@ -223,16 +240,7 @@ pub struct Completed {
     pub cut_short: bool,
     pub input_tokens: u32,
     pub output_tokens: u32,
-    pub failure: Option<CallFailure>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase", default)]
-pub struct CallFailure {
-    pub code: String,
-    pub message: String,
-    pub status: Option<u16>,
-    pub retry_after_ms: Option<u64>,
+    pub failure: Option<Failure>,
 }
 
 impl ToChild {
@@ -241,7 +249,7 @@ impl ToChild {
         match self {
             TurnEnd { ending } | WorkEnd { ending } | Inspected { ending: Some(ending), .. } => Some(ending),
             Stepping { standing } | Calling { standing, .. } | CallFailed { standing, .. } => Some(standing),
-            Prompting { standing, .. } => Some(standing),
+            Prompting { standing, .. } | ToolIdle { standing, .. } => Some(standing),
             _ => None,
         }
     }

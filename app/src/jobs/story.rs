@@ -16,8 +16,10 @@ const MAX_EVENTS: usize = 120;
 
 /// Without what can be done about the job.
 pub fn story(ListedJob { profile, job, .. }: &ListedJob, is_own: bool, records: &[Record], now: Millis) -> Story {
-    let incidents: Vec<_> = records.iter().flat_map(|record| record.incidents.clone()).collect();
+    let incidents: Vec<_> =
+        records.iter().filter(|record| record.parent.is_none()).flat_map(|record| record.incidents.clone()).collect();
     let mut marks: Vec<_> = records.iter().flat_map(marks_of_turn).collect();
+    marks.sort_by_key(|mark| mark.at);
     let (start, end) = (job.started_at, marks.iter().map(|mark| mark.at).fold(job.end(now), Millis::max));
     let percent = |length: Millis| length.max(0) as f64 * 100.0 / (end - start).max(1) as f64;
 
@@ -53,7 +55,11 @@ pub fn story(ListedJob { profile, job, .. }: &ListedJob, is_own: bool, records: 
         about: wording::facts(&[&job.cwd, &read_only]),
         session: None,
         waiting: None,
-        lists: lists.into_iter().filter(|(_, lines)| !lines.is_empty()).map(|(name, lines)| (name.into(), lines)).collect(),
+        lists: lists
+            .into_iter()
+            .filter(|(_, lines)| !lines.is_empty())
+            .map(|(name, lines)| (name.into(), lines))
+            .collect(),
         drawing,
         legend,
         events: [began].into_iter().chain(marks).chain(ended).collect(),
@@ -68,6 +74,9 @@ fn marks_of_turn(record: &Record) -> Vec<Entry> {
         (&record.state, marks.last_mut(), last_attempt)
     {
         mark.text = wording::facts(&[tr!(status.resumed_user), attempt.effect.words(lang())]);
+    }
+    for mark in marks.iter_mut().filter(|_| record.parent.is_some()) {
+        mark.text = wording::facts(&[&mark.text, tr!(jobs.subagent)]);
     }
     marks
 }

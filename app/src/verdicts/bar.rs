@@ -11,9 +11,9 @@ use super::pending::PendingItem;
 use super::row::Command::{self, *};
 use super::status::{Countdown, Standing, headline, standing};
 use crate::handle::{PanelError, Row, RowId};
+use crate::ui::Tone;
 use crate::wording;
 use crate::words::{Language, locale_of, tr};
-use crate::ui::Tone;
 
 #[derive(Serialize, Deserialize)]
 struct Bars {
@@ -53,7 +53,8 @@ async fn get_bars(lang: String) -> Result<Bars, PanelError> {
         match items.iter_mut().find(|bar| bar.session == session) {
             Some(bar) => bar.terms = terms,
             None => {
-                let headline = ledger.choice.map(|choice| choice.words(crate::words::lang())).unwrap_or_default().into();
+                let headline =
+                    ledger.choice.map(|choice| choice.words(crate::words::lang())).unwrap_or_default().into();
                 items.push(Bar { session, headline, terms, ..Bar::default() });
             }
         }
@@ -94,7 +95,11 @@ fn bar(row: &Row) -> Option<Bar> {
         session: record.session.clone(),
         title: wording::title(&record.title),
         waits,
-        headline: if has_pending { tr!(status.pending).into() } else { wording::facts(&[state, &headline(record), message]) },
+        headline: if has_pending {
+            tr!(status.pending).into()
+        } else {
+            wording::facts(&[state, &headline(record), message])
+        },
         countdown: standing.countdown,
         detail: standing.detail,
         commands: [Pause, Unpause, Cancel, Dismiss, Resume].into_iter().filter(is_shown).collect(),

@@ -34,8 +34,10 @@ pub fn PendingList(id: Option<RowId>, items: Vec<PendingItem>) -> AnyView {
     let item = move |PendingItem { label, text, step }| {
         let task = Task::new(|(id, step)| allow(id, step).map_ok(|()| true));
         let disabled = Signal::derive(move || task.pending().get() || task.value().is_some());
-        let button = id.zip(step).map(|it| view! { <Button label=tr!(row.allow) disabled on_click=move || task.run(it) /> });
-        view! { <div class="pending"><b>{label}</b><pre>{text}</pre>{button}<Failure error=task.error() /></div> }.into_any()
+        let button =
+            id.zip(step).map(|it| view! { <Button label=tr!(row.allow) disabled on_click=move || task.run(it) /> });
+        view! { <div class="pending"><b>{label}</b><pre>{text}</pre>{button}<Failure error=task.error() /></div> }
+            .into_any()
     };
     items.into_iter().map(item).collect_view().into_any()
 }

@@ -36,6 +36,8 @@ pub fn standing(record: &Record) -> Option<Standing> {
         State::Running | State::Closing(_) if is_being_remedied(record) => (Tone::Info, tr!(status.running), ""),
         State::Running | State::Closing(_) => return None,
         State::Checking => (Tone::Info, tr!(status.checking), ""),
+        State::Asking { is_told: false, .. } => return None,
+        State::Asking { .. } | State::AwaitsAnswer { .. } => (Tone::Warn, tr!(status.awaits_user), ""),
         State::Deferred => (Tone::Idle, tr!(status.deferred), tr!(status.deferred_detail)),
         State::Retrying { .. } | State::Scheduled(Plan { by: Sender::Outage, .. }) => {
             (Tone::Info, tr!(status.outage), "")
@@ -79,6 +81,7 @@ pub fn headline(record: &Record) -> String {
 /// What Continue does to a turn that is stuck.
 fn first_remedy(record: &Record) -> &'static str {
     match &record.state {
+        State::Stuck { trouble: Trouble::IdleTool { .. }, .. } => tr!(status.continue_cancels),
         State::Stuck { trouble, hold: Hold::Stuck, .. } if record.allows(Click::Continue) => {
             if trouble.is_between_steps() { tr!(status.continue_notes) } else { tr!(status.continue_cuts) }
         }

@@ -6,8 +6,8 @@ mod tests;
 
 use crate::builtin::{self, Opinion};
 use crate::config::{Config, Judge, JudgeScope};
-use crate::ending::{EndReason, Ending};
-use crate::provider_error::{Cause, Class, ProviderError};
+use crate::ending::{EndReason, Ending, Goal};
+use crate::provider_error::{Cause, Class, Failure, ProviderError};
 use crate::record::{Hold, Kind, Symptom, Verdict, Veto};
 use crate::{Millis, irreversible, markup, repetition};
 
@@ -60,7 +60,13 @@ pub enum Conclusion {
 /// `now` only dates a quota's renewal.
 pub fn assess(ending: &Ending, ask: Ask, now: Millis) -> Assessment {
     let error = match &ending.reason {
-        EndReason::Error { code, message } => Some(ProviderError::read(code, message, now)),
+        EndReason::Error { code, message } => {
+            let (code, message) = (code.clone(), message.clone());
+            Some(ProviderError::of(
+                &Failure { code, message, status: ending.http_status, retry_after_ms: ending.retry_after_ms },
+                now,
+            ))
+        }
         _ => ProviderError::in_reply(&ending.closing, now),
     };
     let hold_but_for_error = hold(ending);
@@ -83,17 +89,43 @@ fn conclude(ending: &Ending, error: Option<&ProviderError>, hold: Option<Hold>, 
     if let Some(veto) = veto(ending) {
         return Conclusion::LeftAlone(veto);
     }
+    let conclusion = read(ending, error, hold, ask);
     // Work that ends would only wake the agent into the same error, so the user hears of it now.
-    if hold != Some(Hold::CannotSucceed) && ending.work.iter().flatten().any(|work| work.for_request) {
-        return Conclusion::Deferred;
-    }
+    if hold != Some(Hold::CannotSucceed) && is_waiting(ending, &conclusion) { Conclusion::Deferred } else { conclusion }
+}
+
+/// Whether the job waits for its background work. A reply that leads in to another step does not, nor does one that
+/// reports the job done while only commands run, such as a dev server.
+fn is_waiting(ending: &Ending, conclusion: &Conclusion) -> bool {
+    let live: Vec<_> = ending.work.iter().flatten().filter(|work| work.for_request).collect();
+    let only_commands = live.iter().all(|work| work.is_command);
+    !live.is_empty()
+        && match conclusion {
+            Conclusion::Builtin(opinion) | Conclusion::Screened(opinion) | Conclusion::AskJudge(opinion) => {
+                let goes_on = opinion.verdict == Verdict::Continue && opinion.symptom != Symptom::PhantomProgress;
+                builtin::waits_for_work(ending) || !(goes_on || opinion.verdict == Verdict::Finished && only_commands)
+            }
+            // A blank reply is how some models wait for a subagent.
+            _ => !only_commands && ending.reason == EndReason::Completed && !markup::leaks_call(&ending.closing),
+        }
+}
+
+fn read(ending: &Ending, error: Option<&ProviderError>, hold: Option<Hold>, ask: Ask) -> Conclusion {
     let symptom = structural_symptom(ending, error);
     let is_silent = matches!(symptom, Some(Symptom::Blank | Symptom::ReasoningOnly | Symptom::EmptyResponse));
     if let Some(symptom) = symptom.filter(|_| !(is_silent && builtin::silence_may_be_meant(ending))) {
         return Conclusion::ByRule(symptom);
     }
+    // A goal is finished only when the host says so, and one that is blocked waits for the user.
+    if ending.state.goal == Some(Goal::Disarmed) {
+        return Conclusion::ByRule(Symptom::Unfinished);
+    }
 
     let mut opinion = builtin::judge(ending);
+    if ending.state.goal == Some(Goal::Blocked) {
+        let (verdict, symptom) = (Verdict::Finished, Symptom::Unfinished);
+        return Conclusion::Builtin(Opinion { verdict, symptom, rule: "goal-blocked", awaits_user: true, ..opinion });
+    }
     // A rule has seen that this is no proper reply, though a model judge still has the last word.
     if (error.is_some() && !is_silent || hold == Some(Hold::Repetition)) && opinion.verdict != Verdict::Continue {
         let rule = if error.is_some() { "relay-notice" } else { "repetition" };
@@ -112,14 +144,15 @@ fn conclude(ending: &Ending, error: Option<&ProviderError>, hold: Option<Hold>, 
 
 fn veto(ending: &Ending) -> Option<Veto> {
     let (Ending { reason, closing, .. }, state) = (ending, &ending.state);
-    let completed = *reason == EndReason::Completed;
+    let (completed, is_short_of_goal) =
+        (*reason == EndReason::Completed, matches!(state.goal, Some(Goal::Disarmed | Goal::Blocked)));
     [
-        (*reason == EndReason::Aborted || state.stopped, Veto::Stopped),
+        (*reason == EndReason::Aborted || state.stopped || state.goal == Some(Goal::Paused), Veto::Stopped),
         (state.queued, Veto::Queued),
         (state.open_prompt, Veto::OpenPrompt),
-        (state.goal_armed, Veto::Goal),
+        (state.goal == Some(Goal::Armed), Veto::Goal),
         (state.editor, Veto::Editor),
-        (completed && (closing.made_call || ending.steps == 0), Veto::OnPurpose),
+        (completed && (closing.made_call || ending.steps == 0) && !is_short_of_goal, Veto::OnPurpose),
         (*reason == EndReason::Unknown, Veto::UnknownEnd),
     ]
     .into_iter()

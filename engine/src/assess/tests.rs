@@ -52,16 +52,25 @@ fn check(cases: &[(&str, Change, Seen)]) {
 fn host_state_comes_before_any_stall() {
     use Seen::LeftAlone;
     fn work(for_request: bool) -> Option<Vec<Work>> {
-        Some(vec![Work { label: "build".into(), for_request }])
+        Some(vec![Work { label: "build".into(), for_request, ..Default::default() }])
     }
     check(&[
         ("stopped", |e| e.reason = EndReason::Aborted, LeftAlone(Veto::Stopped)),
         ("stopped in an earlier turn", |e| e.state.stopped = true, LeftAlone(Veto::Stopped)),
         ("queued input", |e| (e.state.queued, e.reason) = (true, EndReason::MaxTokens), LeftAlone(Veto::Queued)),
         ("an open prompt", |e| e.state.open_prompt = true, LeftAlone(Veto::OpenPrompt)),
-        ("background work", |e| (e.work, e.reason) = (work(true), EndReason::MaxTokens), Seen::Deferred),
+        (
+            "background work",
+            |e| (e.work, e.closing.text) = (work(true), "I am waiting for the build.".into()),
+            Seen::Deferred,
+        ),
+        (
+            "work beside a cut reply",
+            |e| (e.work, e.reason) = (work(true), EndReason::MaxTokens),
+            stall(Symptom::MaxTokens),
+        ),
         ("an old dev server", |e| e.work = work(false), ASK),
-        ("a goal", |e| e.state.goal_armed = true, LeftAlone(Veto::Goal)),
+        ("a goal", |e| e.state.goal = Some(crate::ending::Goal::Armed), LeftAlone(Veto::Goal)),
         ("an editor", |e| e.state.editor = true, LeftAlone(Veto::Editor)),
         ("no step", |e| (e.steps, e.closing.text) = (0, String::new()), LeftAlone(Veto::OnPurpose)),
         (

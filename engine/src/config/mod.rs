@@ -140,6 +140,11 @@ impl Config {
         crate::Millis::from(self.outage_minutes) * 60_000
     }
 
+    /// Whether the user has set this field, and not left it to its default.
+    pub fn is_chosen(&self, field: Field) -> bool {
+        self.chosen.get(&field).is_some_and(|value| !value.is_null())
+    }
+
     /// Nobody has chosen a judge, so the built-in one stands in where the host lacks the default.
     pub fn has_default_judge(&self) -> bool {
         self.judge == Self::default().judge

@@ -24,12 +24,17 @@ pub struct Capabilities {
     pub compact: bool,
     /// Progress gives rounds back, and Continue refills them. `tokenLimit` bounds that.
     pub earn_rounds: bool,
-    /// Wait for a spent allowance and for a failing judge, or let the built-in one stand in.
+    /// Ask a route again whatever its error says, and wait for a failing judge or let the built-in one stand in.
     pub outlast: bool,
     /// Carry on after a restart, and ahead of prompts that an error has stranded.
     pub recover: bool,
     /// Resume a result that is partial, unbacked or contradicted by the calls.
     pub confront: bool,
+    /// Withdraw a question that nobody answers, and resume a job whose background work is wedged.
+    pub end_waits: bool,
+    /// Re-arm a goal, bound its rounds, and pause it on giving up.
+    pub drive_goals: bool,
+    pub keep_awake: bool,
     /// Set a headless run's exit status.
     pub set_exit: bool,
 }
@@ -52,6 +57,9 @@ impl Mode {
             outlast: alone,
             recover: alone,
             confront: alone,
+            end_waits: alone,
+            drive_goals: alone,
+            keep_awake: alone,
             set_exit: alone,
         }
     }

@@ -21,7 +21,9 @@ const PROSE: [&str; 2] = ["description", "justification"];
 /// A duration, or a time of day.
 static TIMING: LazyLock<Regex> = LazyLock::new(|| {
     let units = "(?:[mnu]?s|secs?|seconds?|m|mins?|minutes?)\\b|(?u:µs|毫秒|秒)";
-    pattern(&format!(r"(?i-u)[\d.]+ ?(?:{units})|\d+:\d\d(?::\d\d)?(?:[.,]\d+)?|(?:duration|elapsed|time|took)\w*[:= ]+[\d.]+"))
+    pattern(&format!(
+        r"(?i-u)[\d.]+ ?(?:{units})|\d+:\d\d(?::\d\d)?(?:[.,]\d+)?|(?:duration|elapsed|time|took)\w*[:= ]+[\d.]+"
+    ))
 });
 
 /// What an agent has done since the latest human message, across turns.
@@ -38,6 +40,8 @@ pub struct JobSoFar {
     pub todos: Vec<String>,
     /// What the host itself has seen change in the workspace, by any means.
     pub changes: Vec<FileChange>,
+    /// The routes that have answered.
+    pub answered: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -101,11 +105,12 @@ impl ToolCall {
         self.arguments.get("command").map(String::as_str).filter(|_| matches!(self.tool.as_str(), "bash" | "pwsh"))
     }
 
-    /// Equal for two calls with the same name, arguments and result, their prose and timings aside.
+    /// Equal for two calls with the same name, arguments and result, their prose and timings aside. A call that the tool
+    /// turns down in the same words is the same, however it was put.
     pub(super) fn fingerprint(&self) -> u32 {
-        let arguments = self.arguments.iter().filter(|(name, _)| !PROSE.contains(&name.as_str()));
-        let arguments = arguments.flat_map(|(name, value)| [name.as_str(), value]);
         let result = TIMING.replace_all(&self.result, "");
+        let arguments = self.arguments.iter().filter(|(name, _)| self.ok && !PROSE.contains(&name.as_str()));
+        let arguments = arguments.flat_map(|(name, value)| [name.as_str(), value]);
         stable_hash([self.tool.as_str(), &result].into_iter().chain(arguments).flat_map(|text| text.bytes().chain([0])))
     }
 
@@ -125,7 +130,7 @@ impl ToolCall {
 
     /// Polling is no loop.
     pub(super) fn waits(&self) -> bool {
-        self.millis >= WAITING_MILLIS || self.sleeps()
+        self.ok && (self.millis >= WAITING_MILLIS || self.sleeps())
     }
 
     pub(super) fn sleeps(&self) -> bool {

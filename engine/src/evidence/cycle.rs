@@ -27,7 +27,11 @@ impl Cycle {
         for (back, run) in self.runs.iter_mut().enumerate() {
             let repeats = self.recent.get(back).is_some_and(|(earlier, _)| *earlier == fingerprint);
             // A command that keeps failing has a count of its own.
-            *run = if repeats && !calls.iter().any(|call| call.waits() || call.is_failed_command()) { *run + 1 } else { 0 };
+            *run = if repeats && !calls.iter().any(|call| call.waits() || call.is_failed_command()) {
+                *run + 1
+            } else {
+                0
+            };
         }
         self.recent.push_front((fingerprint, calls.first()?.tool.clone()));
         self.recent.truncate(LONGEST_CYCLE);
@@ -52,7 +56,7 @@ mod tests {
     }
 
     fn call(result: usize) -> ToolCall {
-        ToolCall { tool: "read".into(), result: result.to_string(), ..ToolCall::default() }
+        ToolCall { tool: "read".into(), result: result.to_string(), ok: true, ..ToolCall::default() }
     }
 
     fn with(name: &str, value: &str) -> ToolCall {

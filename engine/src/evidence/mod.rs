@@ -33,6 +33,8 @@ pub struct Evidence {
     trails: BTreeMap<SessionId, Trail>,
     failures: Failures,
     work: Work,
+    /// There has been progress since a goal's round last ended.
+    has_news: bool,
 }
 
 /// How far one agent of the job has been followed.
@@ -70,9 +72,10 @@ impl Evidence {
                 self.work.add(call, &seen.cwd, now);
             }
         }
-        if !seen.state.subagent {
+        if seen.parent.is_none() {
             self.work.take_totals(seen);
         }
+        self.has_news |= learnt.has_progressed;
         self.trails.insert(seen.session.clone(), trail);
         learnt
     }
@@ -95,6 +98,11 @@ impl Evidence {
         self.work.last_check = Some(check);
     }
 
+    /// Whether the goal's round, which has ended, made progress.
+    pub fn end_round(&mut self) -> bool {
+        std::mem::take(&mut self.has_news)
+    }
+
     pub fn forget_failures(&mut self) {
         self.failures = Failures::default();
     }
@@ -102,7 +110,12 @@ impl Evidence {
     fn is_progress(&mut self, call: &ToolCall) -> bool {
         let fingerprint = call.fingerprint();
         let is_futile = self.failures.is_looping() && !call.edits().is_empty();
-        if !call.ok || call.is_failed_command() || call.is_bookkeeping() || is_futile || self.known_calls.contains(&fingerprint) {
+        if !call.ok
+            || call.is_failed_command()
+            || call.is_bookkeeping()
+            || is_futile
+            || self.known_calls.contains(&fingerprint)
+        {
             return false;
         }
         self.known_calls.push_front(fingerprint);

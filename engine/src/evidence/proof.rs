@@ -32,11 +32,19 @@ pub struct CheckRun {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Shortfall {
-    FinishLine { command: String, status: i32 },
-    FailedRun { command: String, status: i32 },
+    FinishLine {
+        command: String,
+        status: i32,
+    },
+    FailedRun {
+        command: String,
+        status: i32,
+    },
     /// The reply says that tests pass, and nothing has run since the last edit.
     Untested,
-    OpenTodos { todos: Vec<String> },
+    OpenTodos {
+        todos: Vec<String>,
+    },
 }
 
 impl Shortfall {
@@ -70,7 +78,9 @@ impl CheckRun {
     pub fn result(&self, lang: Lang, now: Millis) -> String {
         let ago = crate::text::duration(now - self.at, lang);
         match self.status {
-            Some(status) => lang.pick(format!("退出状态 {status}，{ago}前"), format!("exit status {status}, {ago} ago")),
+            Some(status) => {
+                lang.pick(format!("退出状态 {status}，{ago}前"), format!("exit status {status}, {ago} ago"))
+            }
             None => lang.pick(format!("退出状态未知，{ago}前"), format!("exit status not known, {ago} ago")),
         }
     }
@@ -78,7 +88,10 @@ impl CheckRun {
     fn words(&self, lang: Lang, now: Millis) -> String {
         let (command, result) = (&self.command, self.result(lang, now));
         let who = if self.by_guard { lang.pick("守卫", "the guard") } else { lang.pick("模型", "the agent") };
-        lang.pick(format!("最近一次检查（{who}运行）：{command}（{result}）"), format!("Last check, by {who}: {command} ({result})"))
+        lang.pick(
+            format!("最近一次检查（{who}运行）：{command}（{result}）"),
+            format!("Last check, by {who}: {command} ({result})"),
+        )
     }
 }
 
@@ -98,10 +111,14 @@ impl Proof {
             (is_finished || self.verified).then(|| standing.to_owned()),
             self.last_check.as_ref().map(|check| check.words(lang, now)),
             (files > 0).then(|| {
-                lang.pick(format!("改动 {files} 个文件（{lines}）"), format!("{files} file{} changed ({lines})", plural(files)))
+                lang.pick(
+                    format!("改动 {files} 个文件（{lines}）"),
+                    format!("{files} file{} changed ({lines})", plural(files)),
+                )
             }),
             self.tests_changed.then(|| lang.pick("测试文件有改动", "Test files changed").to_owned()),
-            (todos > 0).then(|| lang.pick(format!("{todos} 项待办未完成"), format!("{todos} open todo{}", plural(todos)))),
+            (todos > 0)
+                .then(|| lang.pick(format!("{todos} 项待办未完成"), format!("{todos} open todo{}", plural(todos)))),
         ];
         phrases.into_iter().flatten().collect()
     }

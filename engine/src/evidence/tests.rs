@@ -7,7 +7,11 @@ struct Job(Evidence, i64, Vec<String>);
 impl Job {
     fn add(&mut self, call: ToolCall) -> Learnt {
         self.1 += 1;
-        let job = JobSoFar { steps: vec![ToolStep { seq: self.1, calls: vec![call] }], todos: self.2.clone(), ..JobSoFar::default() };
+        let job = JobSoFar {
+            steps: vec![ToolStep { seq: self.1, calls: vec![call] }],
+            todos: self.2.clone(),
+            ..JobSoFar::default()
+        };
         self.0.add(&Standing { cwd: "/work".into(), job, ..Standing::default() }, 0)
     }
 
@@ -33,7 +37,15 @@ fn run(command: &str, exit: i32, result: &str) -> ToolCall {
     let check = kind.map(|(_, kind)| CheckCommand { kind, name: command.into(), shows_status: !command.contains('|') });
     let shell = Some(ShellFacts { check, only_reads: command.starts_with("cat"), edited: Vec::new() });
     let arguments = [("command".into(), command.into()), ("description".into(), format!("To see {result}"))].into();
-    ToolCall { tool: "bash".into(), arguments, result: result.into(), ok: true, exit: Some(exit), shell, ..ToolCall::default() }
+    ToolCall {
+        tool: "bash".into(),
+        arguments,
+        result: result.into(),
+        ok: true,
+        exit: Some(exit),
+        shell,
+        ..ToolCall::default()
+    }
 }
 
 #[test]

@@ -61,7 +61,8 @@ impl Work {
         self.is_untested = false;
         let (command, status) = (head(&check.name, 200).to_owned(), call.exit.filter(|_| check.shows_status));
         // Tests that run after a mended build have built it.
-        let is_covered = |kind: CheckKind| kind == check.kind || (kind, check.kind) == (CheckKind::Build, CheckKind::Test);
+        let is_covered =
+            |kind: CheckKind| kind == check.kind || (kind, check.kind) == (CheckKind::Build, CheckKind::Test);
         match status {
             Some(NOT_FOUND) => return,
             Some(0) => self.failed.retain(|kind, _| !is_covered(*kind)),

@@ -1,5 +1,7 @@
 //! What a job has used of its rounds, routes and time. This is stored, so names here are a format.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -21,25 +23,46 @@ pub struct Budget {
     pub(super) home: Lane,
     /// The fallbacks that have stood in.
     pub(super) fallbacks: Vec<Lane>,
-    /// Which of them stands in now.
-    pub(super) on: Option<usize>,
+    /// Of the agent in hand.
+    #[serde(flatten)]
+    pub seat: Seat,
     /// A resume, the user's included, was handed to the host.
     pub resumed: bool,
-    /// Set once the guard has given up on this job, whatever the settings say later.
-    pub given_up: Option<Hold>,
     pub(super) outage_since: Option<Millis>,
     pub(super) outage_tries: u32,
+    /// A time that a provider has stated can put the outage's end off until this.
+    pub(super) outage_until: Option<Millis>,
     /// There has been progress since the last resume.
     pub(super) has_progressed: bool,
     stretches: u32,
-    /// The turn and step last seen.
-    step: (Turn, u32),
+    /// The shapes of the latest repetitions that were cut.
+    pub(super) cut_for: Vec<u32>,
     tokens: u64,
     /// Those that the job had used when the user last started it afresh.
     tokens_before: u64,
     pub(super) has_remedied: bool,
     /// The kinds of shortfall that the agent has been told of since it last made progress.
     confronted: Vec<String>,
+}
+
+/// One agent's own part of a budget. A job's subagents share all the rest.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Seat {
+    /// Which of the fallbacks it is on.
+    pub(super) on: Option<usize>,
+    /// Set once the guard has given up on it, whatever the settings say later.
+    pub given_up: Option<Hold>,
+    /// The turn and step last seen, and the silent calls that were cut in that step on each route.
+    step: (Turn, u32),
+    pub(super) cut_silences: BTreeMap<String, u32>,
+    pub(super) is_subagent: bool,
+}
+
+impl Seat {
+    pub fn of_subagent() -> Self {
+        Self { is_subagent: true, ..Self::default() }
+    }
 }
 
 /// A job's requests go to `route`, and the next job's to `home`, which the user chose.
@@ -63,8 +86,9 @@ pub(super) struct Lane {
     pub given_back: u32,
     /// Trouble that will not pass has ruled this route out.
     pub is_dropped: bool,
-    /// Silent calls that were cut in this step.
-    pub silences: u32,
+    pub has_answered: bool,
+    /// It was ruled out for an error after it had answered, so it is asked again when no other route is left.
+    pub may_return: bool,
     pub since_progress: Tried,
     /// Set once it has failed in this outage: the earliest that it may work again.
     pub down_until: Option<Millis>,
@@ -87,20 +111,28 @@ impl Budget {
     pub fn observe(&mut self, seen: &Standing, has_progressed: bool, tokens: u64) {
         self.follow(&seen.route);
         self.tokens = self.tokens.max(tokens);
-        if std::mem::replace(&mut self.step, (seen.turn, seen.steps)) != self.step {
-            self.lanes_mut().for_each(|lane| lane.silences = 0);
+        self.lanes_mut().for_each(|lane| {
+            lane.has_answered |= seen.job.answered.iter().any(|it| it.eq_ignore_ascii_case(&lane.route))
+        });
+        if std::mem::replace(&mut self.seat.step, (seen.turn, seen.steps)) != self.seat.step {
+            self.seat.cut_silences.clear();
         }
         if has_progressed {
             self.has_progressed = true;
             self.confronted.clear();
             self.begin_stretch();
+            // It works again, so its next failure is news.
+            let lane = self.lane_mut();
+            lane.is_dropped &= !std::mem::take(&mut lane.may_return);
         }
     }
 
-    /// The job is on this route. One that is none of the fallbacks is the user's pick, and wins.
+    /// The job is on this route. One that is none of the fallbacks is the user's pick, and wins, or a subagent's own.
     pub fn follow(&mut self, route: &str) {
-        self.on = self.fallbacks.iter().position(|lane| lane.route.eq_ignore_ascii_case(route));
-        if self.on.is_none() && self.home.route != route {
+        self.seat.on = self.fallbacks.iter().position(|lane| lane.route.eq_ignore_ascii_case(route));
+        if self.seat.on.is_none() && self.home.route != route && self.seat.is_subagent {
+            self.take(Lane { route: route.to_owned(), ..Lane::default() });
+        } else if self.seat.on.is_none() && self.home.route != route {
             let Lane { rounds, given_back, .. } = self.home;
             self.home = Lane { route: route.to_owned(), rounds, given_back, ..Lane::default() };
         }
@@ -117,16 +149,22 @@ impl Budget {
 
     /// The provider has answered, so its next failure is another outage.
     pub fn end_outage(&mut self) {
-        (self.outage_since, self.outage_tries) = (None, 0);
+        (self.outage_since, self.outage_tries, self.outage_until) = (None, 0, None);
         self.lanes_mut().for_each(|lane| lane.down_until = None);
+    }
+
+    /// The machine slept, or the host was down, for this long. That spends none of an outage's time.
+    pub fn excuse(&mut self, millis: Millis) {
+        self.outage_since.iter_mut().chain(&mut self.outage_until).for_each(|time| *time += millis);
     }
 
     /// As after a typed message: every round and route is there again, and the job is back on the user's own.
     pub fn start_afresh(&mut self) {
         self.lanes_mut().for_each(|lane| *lane = Lane { route: lane.route.clone(), ..Lane::default() });
         self.end_outage();
-        (self.on, self.given_up, self.stretches, self.tokens_before) = (None, None, 0, self.tokens);
+        (self.seat.on, self.seat.given_up, self.stretches, self.tokens_before) = (None, None, 0, self.tokens);
         self.confronted.clear();
+        self.seat.cut_silences.clear();
     }
 
     /// Gives back what was reserved for a resume that is known not to have been sent.
@@ -139,7 +177,7 @@ impl Budget {
     /// Whether losing this budget would allow more remedies than keeping it, or strand the session on a fallback.
     pub fn is_in_use(&self) -> bool {
         self.resumed
-            || self.given_up.is_some()
+            || self.seat.given_up.is_some()
             || self.has_remedied
             || self.home.rounds > 0
             || !self.fallbacks.is_empty()
@@ -162,8 +200,12 @@ impl Budget {
         (!fallbacks.is_empty()).then_some(Detour { request_seq: self.request_seq, home, route, fallbacks })
     }
 
+    pub fn home(&self) -> &str {
+        &self.home.route
+    }
+
     pub fn fallback(&self) -> Option<&str> {
-        self.on.map(|_| self.route())
+        self.seat.on.map(|_| self.route())
     }
 
     /// Every fallback that has stood in for this job.
@@ -173,7 +215,7 @@ impl Budget {
 
     /// How long a silence may last now. It doubles with each cut in one step, so that a slow model gets through.
     pub fn silence_limit(&self, hang_seconds: u32) -> u32 {
-        (hang_seconds << self.lane().silences.min(12)).min(3600)
+        (hang_seconds << self.seat.cut_silences.get(self.route()).map_or(0, |cuts| *cuts.min(&12))).min(3600)
     }
 
     pub fn is_past_token_limit(&self, config: &Config) -> bool {
@@ -189,11 +231,11 @@ impl Budget {
     }
 
     pub(super) fn lane(&self) -> &Lane {
-        self.on.and_then(|index| self.fallbacks.get(index)).unwrap_or(&self.home)
+        self.seat.on.and_then(|index| self.fallbacks.get(index)).unwrap_or(&self.home)
     }
 
     pub(super) fn lane_mut(&mut self) -> &mut Lane {
-        self.on.and_then(|index| self.fallbacks.get_mut(index)).unwrap_or(&mut self.home)
+        self.seat.on.and_then(|index| self.fallbacks.get_mut(index)).unwrap_or(&mut self.home)
     }
 
     pub(super) fn lanes(&self) -> impl Iterator<Item = &Lane> {
@@ -207,10 +249,10 @@ impl Budget {
     /// Takes a route, which is the user's own or a fallback.
     pub(super) fn take(&mut self, lane: Lane) {
         if lane.route == self.home.route {
-            self.on = None;
+            self.seat.on = None;
             return;
         }
-        self.on = self.fallbacks.iter().position(|known| known.route == lane.route).or_else(|| {
+        self.seat.on = self.fallbacks.iter().position(|known| known.route == lane.route).or_else(|| {
             self.fallbacks.push(lane);
             Some(self.fallbacks.len() - 1)
         });

@@ -8,13 +8,11 @@ use crate::Millis;
 use crate::config::Config;
 use crate::evidence::SAME_FAILURES;
 use crate::incident::{Remedy, Trouble};
-use crate::provider_error::{Class, ProviderError};
 use crate::record::{Hold, Sender, Symptom};
 
 /// On one route, before a silence counts as an outage or a loop rules the route out.
 const CUTS: u32 = 2;
-const FIRST_BACK_OFF: Millis = 2_000;
-const LONGEST_BACK_OFF: Millis = 300_000;
+const SHAPES_KEPT: usize = 8;
 
 /// Where and when a trouble is met.
 #[derive(Clone, Copy, Debug)]
@@ -55,19 +53,25 @@ impl Plan {
 }
 
 impl Budget {
+    /// Honest output can repeat itself. What comes again after it was cut, with no other route left, is left to run.
+    pub fn lets_run(&mut self, trouble: &Trouble, at: Situation) -> bool {
+        let is_again = matches!(trouble, Trouble::Repetition { shape } if self.cut_for.contains(shape));
+        is_again && Climb { budget: self, at, plan: Plan::new(&[], at.now, Sender::Auto) }.other_routes().is_empty()
+    }
+
     /// Takes the next remedy out of the budget, or says why there is none.
     pub fn climb(&mut self, trouble: &Trouble, at: Situation) -> Result<Plan, Hold> {
         if self.is_past_token_limit(at.config) {
             return Err(Hold::TokenLimit);
         }
-        self.given_up.map_or(Ok(()), Err)?;
-        let (before, on) = (self.route().to_owned(), self.on);
+        self.seat.given_up.map_or(Ok(()), Err)?;
+        let (before, on) = (self.route().to_owned(), self.seat.on);
         let plan = Plan::new(&[], at.now, Sender::Auto);
         let mut climb = Climb { budget: self, at, plan };
         let result = climb.meet(trouble).and_then(|()| climb.pay_for_resume());
         let mut plan = climb.plan;
         if let Err(hold) = result {
-            self.on = on;
+            self.seat.on = on;
             return Err(hold);
         }
         self.has_remedied = true;
@@ -85,10 +89,10 @@ impl Budget {
     }
 }
 
-struct Climb<'a> {
-    budget: &'a mut Budget,
-    at: Situation<'a>,
-    plan: Plan,
+pub(super) struct Climb<'a> {
+    pub budget: &'a mut Budget,
+    pub at: Situation<'a>,
+    pub plan: Plan,
 }
 
 impl Climb<'_> {
@@ -97,90 +101,50 @@ impl Climb<'_> {
         match trouble {
             Trouble::Silence { .. } => {
                 self.plan.remedies.push(Remedy::Cut);
-                lane.silences += 1;
-                if lane.silences > CUTS { self.outage(None) } else { Ok(()) }
+                let route = lane.route.clone();
+                let cuts = self.budget.seat.cut_silences.entry(route).or_default();
+                *cuts += 1;
+                if *cuts > CUTS { self.outage(None) } else { Ok(()) }
             }
-            Trouble::Repetition => {
+            Trouble::Repetition { shape } => {
                 self.plan.remedies.push(Remedy::Cut);
                 lane.since_progress.cuts += 1;
-                if lane.since_progress.cuts > CUTS { self.leave_route(Hold::Looping) } else { Ok(()) }
+                let is_spent = lane.since_progress.cuts > CUTS;
+                self.budget.cut_for.insert(0, *shape);
+                self.budget.cut_for.truncate(SHAPES_KEPT);
+                if is_spent { self.leave_route(Hold::Looping) } else { Ok(()) }
             }
             Trouble::CallLoop { .. } => {
                 let was_told = std::mem::replace(&mut lane.since_progress.note, true);
-                self.plan.remedies.push(if was_told { Remedy::EndTurn } else { Remedy::Note });
-                Ok(())
+                self.break_loop(was_told)
             }
-            Trouble::SameFailure { times, .. } => {
-                self.plan.remedies.push(if *times == SAME_FAILURES { Remedy::Note } else { Remedy::EndTurn });
+            Trouble::SameFailure { times, .. } => self.break_loop(*times > SAME_FAILURES),
+            Trouble::IdleTool { .. } => {
+                self.plan.remedies.push(Remedy::Cancel);
                 Ok(())
             }
             Trouble::TokenLimit => Err(Hold::TokenLimit),
             Trouble::Stall { symptom: Symptom::CallLoop } => self.leave_route(Hold::Looping),
             Trouble::Stall { .. } if self.at.is_repeat => {
                 let left = self.leave_route(Hold::NoProgress);
-                left.inspect_err(|hold| self.budget.given_up = Some(*hold))
+                left.inspect_err(|hold| self.budget.seat.given_up = Some(*hold))
             }
-            Trouble::Stall { .. } | Trouble::JudgeFailure | Trouble::HeldStep { .. } => Ok(()),
+            Trouble::Stall { .. } | Trouble::JudgeFailure | Trouble::HeldStep { .. } | Trouble::Question { .. } => {
+                Ok(())
+            }
             Trouble::Error { error } => self.error(error),
         }
     }
 
-    fn error(&mut self, error: &ProviderError) -> Result<(), Hold> {
-        let can = self.at.config.can();
-        let lasting = if can.reroute { Hold::NoRouteLeft } else { Hold::CannotSucceed };
-        let renews_in_time = error.renews_at.map_or(can.outlast, |at| at <= self.outage_end());
-        match error.cause.class() {
-            Class::Transient => self.outage(error.renews_at),
-            Class::Renews if renews_in_time && self.at.config.outage_minutes > 0 => self.outage(error.renews_at),
-            Class::Renews | Class::Account => {
-                self.plan.needs_mending = true;
-                self.leave_route(lasting)
-            }
-            Class::ContextFull if can.compact && !self.budget.lane().since_progress.compaction => {
-                self.budget.lane_mut().since_progress.compaction = true;
-                self.plan.remedies.push(Remedy::Compact);
-                Ok(())
-            }
-            Class::ContextFull => self.leave_route(lasting),
-            Class::Refused | Class::Rejected => Err(Hold::CannotSucceed),
-            Class::Unknown => Err(Hold::UnknownError),
-        }
-    }
-
-    fn outage_end(&self) -> Millis {
-        self.budget.outage_since.unwrap_or(self.at.now) + self.at.config.outage_millis()
-    }
-
-    /// A route that has not failed yet is taken at once. After that, all take turns, with growing pauses.
-    fn outage(&mut self, back_at: Option<Millis>) -> Result<(), Hold> {
-        let (now, end) = (self.at.now, self.outage_end());
-        self.budget.outage_since.get_or_insert(now);
-        self.budget.lane_mut().down_until = Some(back_at.unwrap_or(now));
-        let mut routes = self.other_routes();
-        if let Some(untried) = routes.iter().find(|lane| lane.down_until.is_none()) {
-            self.budget.take(untried.clone());
-            self.plan.by = Sender::Outage;
-            return Ok(());
-        }
-        if self.at.config.outage_minutes == 0 && !self.at.in_turn {
-            return Ok(());
-        }
-        if now >= end {
-            return Err(Hold::OutageOver);
-        }
-        let soonest = now + back_off(self.budget.outage_tries, self.at.seed);
-        let due = |lane: &Lane| lane.down_until.unwrap_or(now).max(soonest).min(end);
-        routes.push(self.budget.lane().clone());
-        if let Some(next) = routes.into_iter().min_by_key(due) {
-            (self.plan.due, self.plan.by) = (due(&next), Sender::Outage);
-            self.budget.take(next);
-        }
-        self.budget.outage_tries += 1;
-        Ok(())
+    /// A subagent whose turn is ended cannot be resumed, so it changes its route within the turn.
+    fn break_loop(&mut self, was_told: bool) -> Result<(), Hold> {
+        let is_subagent = self.budget.seat.is_subagent;
+        self.plan.remedies.push(if was_told && !is_subagent { Remedy::EndTurn } else { Remedy::Note });
+        if was_told && is_subagent { self.leave_route(Hold::Looping) } else { Ok(()) }
     }
 
     /// Rules the present route out for this job, and takes the next.
-    fn leave_route(&mut self, otherwise: Hold) -> Result<(), Hold> {
+    pub(super) fn leave_route(&mut self, otherwise: Hold) -> Result<(), Hold> {
         self.budget.lane_mut().is_dropped = true;
         let next = self.other_routes().into_iter().next().ok_or(otherwise)?;
         self.budget.take(next);
@@ -207,7 +171,7 @@ impl Climb<'_> {
     }
 
     /// The routes that are not ruled out, in turn from the one after the present.
-    fn other_routes(&self) -> Vec<Lane> {
+    pub(super) fn other_routes(&self) -> Vec<Lane> {
         let (budget, config) = (&*self.budget, self.at.config);
         let is_home = |route: &&String| route.eq_ignore_ascii_case(&budget.home.route);
         let lane = |route: &String| {
@@ -221,11 +185,4 @@ impl Climb<'_> {
         all.retain(|lane| config.can().reroute && !self.at.stays && !lane.is_dropped && lane.route != budget.route());
         all
     }
-}
-
-/// Doubles with each try. Up to half is taken off, differently for each session, so that sessions which failed
-/// together do not return to the provider together.
-pub fn back_off(tries: u32, seed: u32) -> Millis {
-    let full = (FIRST_BACK_OFF << tries.min(16)).min(LONGEST_BACK_OFF);
-    full - Millis::from(seed.rotate_left(tries)) % (full / 2)
 }

@@ -2,6 +2,7 @@
 
 mod budget;
 mod ladder;
+mod outage;
 mod pending;
 mod standing;
 mod timeline;
@@ -9,8 +10,9 @@ mod totals;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::budget::{Budget, Detour};
-pub use self::ladder::{Plan, Situation, back_off};
+pub use self::budget::{Budget, Detour, Seat};
+pub use self::ladder::{Plan, Situation};
+pub use self::outage::back_off;
 pub use self::pending::{Harm, HeldStep, Pending};
 pub use self::standing::SharedCause;
 pub use self::timeline::{Activity, Span, spans};
@@ -48,7 +50,7 @@ impl Outcome {
             Held(hold) | Stuck { hold, .. } => hold.outcome(),
             Closed if record.awaits_user() => Self::NeedsYou,
             Closed if record.verdict() == Some(Verdict::Finished) => Self::Finished,
-            LeftAlone(Veto::OpenPrompt) => Self::NeedsYou,
+            LeftAlone(Veto::OpenPrompt) | Asking { .. } | AwaitsAnswer { .. } => Self::NeedsYou,
             LeftAlone(Veto::OnPurpose) => Self::Finished,
             LeftAlone(Veto::Stopped) | Dismissed => Self::Stopped,
             LeftAlone(Veto::Editor | Veto::UnknownEnd) | Closed | Superseded => Self::Unknown,
@@ -110,6 +112,8 @@ pub struct Job {
     /// The fact that keeps it from being finished.
     pub shortfall: Option<Shortfall>,
     pub pending: Vec<Pending>,
+    /// The background work that still ran when it last ended a turn.
+    pub still_running: Vec<String>,
 }
 
 impl Job {
@@ -119,13 +123,16 @@ impl Job {
             self.updated_at = now;
         }
         self.set_outcome(Outcome::of(record));
+        self.still_running.clone_from(&record.grounds.work);
         self.shortfall = record.grounds.shortfall.clone().filter(|_| record.symptom == Symptom::Unproven);
         self.hold = record.state.hold();
         self.cause = record.error.as_ref().map(|error| error.cause).filter(|_| self.hold.is_some());
         self.caution = record.grounds.caution().filter(|caution| self.hold.is_some_and(|hold| hold != *caution));
         self.detail = match self.outcome {
             Outcome::NeedsYou if self.hold == Some(Hold::CheckFailed) => record.reason.clone(),
-            Outcome::NeedsYou if self.cause.is_none() => record.excerpt.clone(),
+            Outcome::NeedsYou if self.cause.is_none() && Outcome::of(record) == Outcome::NeedsYou => {
+                record.excerpt.clone()
+            }
             Outcome::Unknown => record.reason.clone(),
             _ => String::new(),
         };

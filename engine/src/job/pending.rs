@@ -1,15 +1,26 @@
 //! What waits for the user while a job goes on without it. This is stored, so names here are a format.
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::text::{Lang, clip_middle, stable_hash};
 
 const COMMAND_BYTES: usize = 8000;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Pending {
+    #[ts(skip)]
     Step(HeldStep),
+    Question {
+        text: String,
+        options: Vec<String>,
+    },
+    Approval {
+        command: String,
+        reason: String,
+    },
+    PlanReview,
 }
 
 /// A call that the gate kept from running.
@@ -44,9 +55,7 @@ impl HeldStep {
 
 impl Pending {
     pub fn step(&self) -> Option<&HeldStep> {
-        match self {
-            Self::Step(step) => Some(step),
-        }
+        if let Self::Step(step) = self { Some(step) } else { None }
     }
 
     /// What it is, and the agent's own text, which is to be shown as it stands.
@@ -55,6 +64,16 @@ impl Pending {
             Self::Step(HeldStep { command, harm, .. }) => {
                 let harm = harm.words(lang);
                 (lang.pick(format!("已拦下（{harm}）"), format!("Held ({harm})")), command.clone())
+            }
+            Self::Question { text, options } => {
+                let options: String = options.iter().map(|option| format!("\n- {option}")).collect();
+                (lang.pick("提问", "Question").into(), format!("{text}{options}"))
+            }
+            Self::Approval { command, reason } => {
+                (lang.pick("审批", "Approval").into(), format!("{command}\n{reason}").trim().into())
+            }
+            Self::PlanReview => {
+                (lang.pick("计划", "Plan").into(), lang.pick("等你审阅。", "It waits for your review.").into())
             }
         }
     }

@@ -32,7 +32,9 @@ impl Job {
 
     /// What its calls and checks show, as phrases.
     pub fn evidence(&self, lang: Lang, now: Millis) -> Vec<String> {
-        self.proof.words(self.outcome == Outcome::Finished, lang, now)
+        let running =
+            self.still_running.iter().map(|work| format!("{}{work}", lang.pick("仍在运行：", "Still running: ")));
+        self.proof.words(self.outcome == Outcome::Finished, lang, now).into_iter().chain(running).collect()
     }
 
     pub fn end(&self, now: Millis) -> Millis {

@@ -78,7 +78,11 @@ mod tests {
         let reroute = |to: &str| Remedy::Reroute { to: to.into() };
         let incidents = [
             incident(3000, Trouble::Silence { seconds: 5 }, &[(3000, Remedy::Cut), (4000, reroute("spare"))]),
-            incident(5000, Trouble::Repetition, &[(5000, Remedy::Wait { until: 9000 }), (6000, reroute("own"))]),
+            incident(
+                5000,
+                Trouble::Repetition { shape: 0 },
+                &[(5000, Remedy::Wait { until: 9000 }), (6000, reroute("own"))],
+            ),
             incident(7000, Trouble::JudgeFailure, &[(8000, reroute("spare")), (8000, Remedy::Wait { until: 99_000 })]),
         ];
         let found: Vec<_> =

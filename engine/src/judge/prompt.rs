@@ -204,7 +204,8 @@ mod tests {
     use crate::ending::{Closing, Request, Standing, Work};
 
     fn step(turn: u32, text: &str, calls: usize) -> Entry {
-        let call = Call { tool: "bash".into(), arguments: text.into(), ok: Some(false), result: text.into() };
+        let call =
+            Call { tool: "bash".into(), arguments: text.into(), ok: Some(false), exit: None, result: text.into() };
         Entry::Step(Step { turn, text: text.into(), calls: vec![call; calls] })
     }
 
@@ -214,9 +215,15 @@ mod tests {
             history: (0..100).map(|n| step(0, text, n % 6)).collect(),
             closing: Closing { text: text.into(), head: Some(text.into()), usage_missing: true, ..Closing::default() },
             todos: vec![text.into(); 30],
-            work: Some(vec![Work { label: text.into(), for_request: false }; 30]),
+            work: Some(vec![Work { label: text.into(), for_request: false, ..Default::default() }; 30]),
             ..Ending::default()
         }
+    }
+
+    #[test]
+    fn a_command_is_shown_with_its_exit_status() {
+        let call = Call { tool: "bash".into(), ok: Some(true), exit: Some(23), ..Call::default() };
+        assert!(call_text(&call, 80, false).ends_with("-> exit 23]"));
     }
 
     #[test]
@@ -227,7 +234,7 @@ mod tests {
             history: vec![step(1, "too old", 1), step(1, "cargo\ntest", 1), Entry::Compaction, Entry::Resume],
             closing: Closing { text: format!("Opening. {} Last words:", "x ".repeat(9000)), ..Closing::default() },
             todos: vec!["port the lexer".into()],
-            work: Some(vec![Work { label: "dev server".into(), for_request: false }]),
+            work: Some(vec![Work { label: "dev server".into(), for_request: false, ..Default::default() }]),
             ..Ending::default()
         };
         let user = Prompt::new(&ending, 3).user;
@@ -253,7 +260,7 @@ mod tests {
             ("not JSON".into(), "[tool not JSON -> ok"),
         ];
         for (arguments, expected) in calls {
-            let call = Call { tool: "tool".into(), arguments, ok: Some(true), result: long.clone() };
+            let call = Call { tool: "tool".into(), arguments, ok: Some(true), exit: None, result: long.clone() };
             let step = Entry::Step(Step { turn: 0, text: long.clone(), calls: vec![call] });
             let user = Prompt::new(&Ending { history: vec![step; 12], ..Ending::default() }, 12).user;
             assert_eq!(user.matches(expected).count(), 12, "{expected} in {user}");

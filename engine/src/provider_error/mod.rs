@@ -21,7 +21,7 @@ use crate::ending::Closing;
 const SHORT_WAIT: Millis = 5 * 60_000;
 
 /// A failed request, as the host reports it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Failure {
     pub code: String,

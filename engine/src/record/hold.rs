@@ -64,6 +64,8 @@ pub enum Hold {
     CheckFailed,
     /// The rest is done, and the job holds something that waits for the user.
     Pending,
+    /// A trouble has ended a goal's rounds. Continue re-arms it.
+    GoalDisarmed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +82,7 @@ impl Hold {
         use Hold::*;
         match self {
             SuggestMode | StopAllowed | KindNotChosen | Paused | Cancelled | ConfigChanged | Stuck
-            | PromptsStranded => Family::Settings,
+            | PromptsStranded | GoalDisarmed => Family::Settings,
             Denied | PlanMode | Irreversible | Partial | Unbacked | Repetition | UnknownError | UnknownContent
             | JudgeFailed | Unproven | CheckFailed | Pending => Family::Safety,
             CannotSucceed | NoRouteLeft => Family::CannotSucceed,

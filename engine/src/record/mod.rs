@@ -46,6 +46,14 @@ pub struct Grounds {
     pub shortfall: Option<Shortfall>,
     /// The user has refused an action in this turn, so no other model may try.
     pub refused: bool,
+    /// The job has a goal that is not complete, so it goes on by that goal's next round.
+    pub has_goal: bool,
+    /// No user can answer.
+    pub is_headless: bool,
+    /// Its closing question only asks whether to carry on.
+    pub asks_to_go_on: bool,
+    /// The background work that still runs for the job.
+    pub work: Vec<String>,
 }
 
 /// A turn gets its record when it ends, or earlier if it has trouble or runs on a fallback.
@@ -54,6 +62,8 @@ pub struct Grounds {
 pub struct Record {
     pub session: SessionId,
     pub turn: Turn,
+    /// Of a subagent: the session whose job it works for.
+    pub parent: Option<SessionId>,
     /// The `request_seq` of its job.
     pub job: i64,
     pub at: Millis,
@@ -106,7 +116,7 @@ impl Record {
 
     /// Counts as 待你继续, and raises the chat bar.
     pub fn is_waiting(&self) -> bool {
-        self.state.hold().is_some() && !self.moved_on
+        (self.state.hold().is_some() || self.state.awaits_answer()) && !self.moved_on
     }
 
     pub fn allows(&self, click: Click) -> bool {

@@ -6,7 +6,7 @@ use super::{Hold, Veto};
 use crate::Millis;
 use crate::ending::CallId;
 use crate::incident::Trouble;
-use crate::job::Plan;
+use crate::job::{Pending, Plan};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", rename_all_fields = "camelCase")]
@@ -25,6 +25,13 @@ pub enum State {
         call: CallId,
         plan: Plan,
     },
+    /// The open turn waits for the user's answer or approval. `is_told` once they have been notified of that.
+    Asking {
+        call: CallId,
+        prompt: Pending,
+        since: Millis,
+        is_told: bool,
+    },
     /// The guard lets the open turn end, and will hold its ending for this reason.
     Closing(Hold),
     LeftAlone(Veto),
@@ -33,6 +40,10 @@ pub enum State {
     Judging(JudgeTries),
     /// The host runs the finish line.
     Checking,
+    /// It ended on a question, with work left to do, and is resumed at this time unless the user answers.
+    AwaitsAnswer {
+        due: Millis,
+    },
     /// No stall was found.
     Closed,
     /// A resume is due: after `graceMs`, or after a back-off.
@@ -82,17 +93,25 @@ pub enum Click {
 
 impl State {
     pub fn is_open(&self) -> bool {
-        matches!(self, Self::Running | Self::Stuck { .. } | Self::Retrying { .. } | Self::Closing(_))
+        matches!(
+            self,
+            Self::Running | Self::Stuck { .. } | Self::Retrying { .. } | Self::Asking { .. } | Self::Closing(_)
+        )
     }
 
     /// Whether the guard may still act by itself, and soon.
     pub fn is_pending(&self) -> bool {
-        self.countdown().is_some() || matches!(self, Self::Judging(_) | Self::Checking | Self::Sending { .. })
+        self.countdown().is_some()
+            || matches!(self, Self::Judging(_) | Self::Checking | Self::AwaitsAnswer { .. } | Self::Sending { .. })
     }
 
     /// Why it waits for the user.
     pub fn hold(&self) -> Option<Hold> {
         if let Self::Held(hold) | Self::Stuck { hold, .. } = self { Some(*hold) } else { None }
+    }
+
+    pub fn awaits_answer(&self) -> bool {
+        matches!(self, Self::Asking { is_told: true, .. } | Self::AwaitsAnswer { .. })
     }
 
     /// The plan that waits for its time.
@@ -101,7 +120,7 @@ impl State {
     }
 
     pub fn allows(&self, click: Click) -> bool {
-        let waits = self.hold().is_some() || *self == Self::Deferred;
+        let waits = self.hold().is_some() || matches!(self, Self::Deferred | Self::AwaitsAnswer { .. });
         self.countdown().is_some()
             || match click {
                 Click::Continue => waits || matches!(self, Self::Dismissed | Self::Closed),

@@ -52,6 +52,12 @@ pub enum Symptom {
     Repetition,
     /// It was called finished, and a fact says otherwise.
     Unproven,
+    /// It waits for background work that shows no sign of life.
+    WedgedWork,
+    /// It waits for an answer, and nobody is there.
+    Unanswered,
+    /// A goal's round made no progress.
+    IdleRound,
 }
 
 impl Symptom {
@@ -68,6 +74,9 @@ impl Symptom {
             | Self::LostThread
             | Self::Repetition
             | Self::Unproven
+            | Self::WedgedWork
+            | Self::Unanswered
+            | Self::IdleRound
             | Self::CallLoop => Kind::Prose,
             Self::LeakedCall => Kind::LeakedCall,
             Self::ReasoningOnly | Self::Blank => Kind::Blank,

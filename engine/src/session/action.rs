@@ -28,6 +28,8 @@ pub enum Action {
         at: Millis,
     },
     Notify(Box<Notification>),
+    /// Whether this session's job needs the machine to stay awake.
+    KeepAwake(bool),
     /// Answers `/guard`.
     Reply(Result<String, String>),
 }
@@ -49,10 +51,18 @@ pub enum HostAction {
     },
     Exit(Exit),
     /// Run the finish line, until the turn is settled or another opens. At 0 seconds there is no limit.
-    Check { turn: Turn, command: String, seconds: u32 },
+    Check {
+        turn: Turn,
+        command: String,
+        seconds: u32,
+    },
     Gate(GateOrder),
+    PauseGoal,
     /// Answers a call at the gate. Without a text for the agent, the call runs.
-    Admit { id: u64, denial: Option<String> },
+    Admit {
+        id: u64,
+        denial: Option<String>,
+    },
     /// Nothing is pending for this turn: its judge call and timer can go, and the host need not wait.
     Settled {
         turn: Turn,
@@ -76,6 +86,8 @@ pub struct Resume {
     pub compact: bool,
     /// Go ahead of prompts that an error left in the inbox.
     pub ahead: bool,
+    /// In place of the text, the goal's next round is to run.
+    pub by_goal: bool,
 }
 
 /// Whether the job's calls are to be shown to the guard before they run.
@@ -100,6 +112,8 @@ pub struct TurnWatch {
     pub consulted: bool,
     /// In seconds. At 0 no silence is a hang.
     pub silence_limit: u32,
+    /// Likewise, for a tool call.
+    pub idle_limit: u32,
 }
 
 /// What the host is to do in an open turn.
@@ -123,7 +137,9 @@ pub enum Then {
     /// Let the call's error end the turn.
     Fail,
     /// Add this message before the next step.
-    Note { text: String },
+    Note { text: String, detour: Option<Detour> },
+    /// End this tool call or prompt, with this as its error.
+    Cancel { text: String },
     /// End the turn before the next step.
     EndTurn,
 }

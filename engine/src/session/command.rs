@@ -28,8 +28,12 @@ impl Session {
             ("reset", "") => ledger.choice = None,
             ("until", _) if is_off => ledger.finish_line = None,
             ("allow", _) if is_off => ledger.allowed.clear(),
-            ("until" | "allow", _) if rest.len() > COMMAND_BYTES || rest.contains(MASK) => return Err(in_each(&not_kept)),
-            ("until", _) => (ledger.finish_line, ledger.choice) = (Some(rest.to_owned()), Some(Choice::Mode(Mode::Overnight))),
+            ("until" | "allow", _) if rest.len() > COMMAND_BYTES || rest.contains(MASK) => {
+                return Err(in_each(&not_kept));
+            }
+            ("until", _) => {
+                (ledger.finish_line, ledger.choice) = (Some(rest.to_owned()), Some(Choice::Mode(Mode::Overnight)))
+            }
             ("allow", _) if ledger.allowed.iter().any(|known| known == rest) => {}
             ("allow", _) if ledger.allowed.len() == PREFIXES => return Err(in_each(&too_many)),
             ("allow", _) => ledger.allowed.push(rest.to_owned()),
@@ -37,11 +41,16 @@ impl Session {
         }
         let mut reply = in_each(&|lang| {
             let none = match word.as_str() {
-                "until" if self.ledger.finish_line.is_none() => Some(lang.pick("没有验收命令。", "There is no finish line.")),
-                "allow" if self.ledger.allowed.is_empty() => Some(lang.pick("没有放行的命令。", "No command is allowed.")),
+                "until" if self.ledger.finish_line.is_none() => {
+                    Some(lang.pick("没有验收命令。", "There is no finish line."))
+                }
+                "allow" if self.ledger.allowed.is_empty() => {
+                    Some(lang.pick("没有放行的命令。", "No command is allowed."))
+                }
                 _ => None,
             };
-            let lines = [self.mode_in_words(seen, context, lang)].into_iter().chain(self.ledger.terms(lang, context.now));
+            let lines =
+                [self.mode_in_words(seen, context, lang)].into_iter().chain(self.ledger.terms(lang, context.now));
             lines.chain(none.map(str::to_owned)).collect::<Vec<_>>().join("\n")
         });
         if let Some(job) = self.jobs.last().filter(|job| word.is_empty() && job.request_seq == seen.request_seq()) {
@@ -131,8 +140,10 @@ impl Ledger {
     /// The finish line with its last result, and what is allowed, each as a line.
     pub fn terms(&self, lang: Lang, now: crate::Millis) -> Vec<String> {
         let finish_line = self.finish_line.as_ref().map(|command| {
-            let last = self.evidence.proof(false).last_check.filter(|check| check.by_guard && check.command == *command);
-            let last = last.map_or_else(|| lang.pick("还没有运行", "not run yet").into(), |check| check.result(lang, now));
+            let last =
+                self.evidence.proof(false).last_check.filter(|check| check.by_guard && check.command == *command);
+            let last =
+                last.map_or_else(|| lang.pick("还没有运行", "not run yet").into(), |check| check.result(lang, now));
             lang.pick(format!("验收命令：{command}（{last}）"), format!("Finish line: {command} ({last})"))
         });
         let allowed = self.allowed.iter().map(|prefix| format!("{}{prefix}", lang.pick("已放行：", "Allowed: ")));

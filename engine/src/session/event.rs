@@ -5,9 +5,9 @@ use ts_rs::TS;
 
 use crate::Millis;
 use crate::config::{Capabilities, Config};
-use crate::ending::{CallId, Ending, Standing, Turn};
+use crate::ending::{CallId, Ending, SessionId, Standing, Turn};
 use crate::incident::Trouble;
-use crate::job::HeldStep;
+use crate::job::{HeldStep, Pending};
 use crate::judge::failure::JudgeFailure;
 use crate::judge::reply::Reply;
 use crate::record::{Click, Cost};
@@ -42,8 +42,8 @@ pub enum HostEvent {
     Stepped(Box<Standing>),
     /// A call of the open turn has trouble. An error is answered with an order in any case.
     Troubled(Box<Standing>, CallId, Trouble),
-    /// The open turn waits for the user to answer or approve this. With nothing, it waits no more.
-    Prompting(Box<Standing>, Option<String>),
+    /// A call of the open turn waits for the user to answer or approve this. The next step ends that.
+    Prompting(Box<Standing>, CallId, Pending),
     /// An order came too late.
     Missed(Turn),
     TurnEnded(Box<Ending>),
@@ -105,6 +105,17 @@ impl Event {
     pub fn ending(&self) -> Option<&Ending> {
         use HostEvent::*;
         if let Self::Host(TurnEnded(it) | WorkEnded(it) | Found(_, Some(it))) = self { Some(it) } else { None }
+    }
+
+    /// Of a subagent's event that says so: the session whose job it works for.
+    pub fn parent(&self) -> Option<&SessionId> {
+        use HostEvent::*;
+        let standing = match self {
+            Self::Host(Stepped(it) | Troubled(it, ..) | Prompting(it, ..))
+            | Self::User(UserEvent::SettingsChanged(Some(it))) => it,
+            _ => &self.ending()?.standing,
+        };
+        standing.parent.as_ref().map(|parent| &parent.session)
     }
 
     /// The turn whose record this is about.

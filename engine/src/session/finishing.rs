@@ -11,6 +11,9 @@ impl LatestTurn<'_> {
     /// `otherwise` is the turn's state if nothing stands in the way.
     pub(super) fn finish(&mut self, otherwise: State) {
         self.record.state = otherwise;
+        if self.record.parent.is_some() {
+            return;
+        }
         if !self.ledger.gate.untold.is_empty() {
             return self.send_for_user();
         }
@@ -40,9 +43,16 @@ impl LatestTurn<'_> {
     pub(super) fn checked(&mut self, result: &CheckResult) {
         let (State::Checking, Some(command)) = (&self.record.state, self.ledger.finish_line.clone()) else { return };
         let status = if let CheckResult::Exited { status } = result { Some(*status) } else { None };
-        self.ledger.evidence.note_check(CheckRun { command: command.clone(), status, at: self.context.now, by_guard: true });
+        self.ledger.evidence.note_check(CheckRun {
+            command: command.clone(),
+            status,
+            at: self.context.now,
+            by_guard: true,
+        });
         if let Some(job) = &mut self.job {
             job.proof = self.ledger.evidence.proof(status == Some(0));
+            // A job that is verified did not need its questions answered.
+            job.pending.retain(|pending| status != Some(0) || pending.step().is_some());
         }
         self.record.state = State::Closed;
         match (status, result) {
@@ -78,6 +88,9 @@ impl LatestTurn<'_> {
     }
 
     fn close(&mut self) {
+        if self.record.awaits_user() && self.await_answer() {
+            return;
+        }
         if self.job.as_ref().is_some_and(|job| !job.pending.is_empty()) {
             self.hold(Hold::Pending);
         }

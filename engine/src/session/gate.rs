@@ -4,7 +4,7 @@ use super::{Action, Context, GateOrder, HostAction, LatestTurn, Ledger, Refusal,
 use crate::config::Topic;
 use crate::ending::{Standing, Turn};
 use crate::incident::Trouble;
-use crate::job::{HeldStep, Outcome, Pending};
+use crate::job::{HeldStep, Job, Outcome, Pending};
 use crate::record::Click;
 use crate::resume_text::held_text;
 use crate::text::clip_middle;
@@ -21,7 +21,14 @@ impl Ledger {
 }
 
 impl Session {
-    pub(super) fn about_to_harm(&mut self, seen: &Standing, id: u64, step: &HeldStep, context: Context, actions: &mut Vec<Action>) {
+    pub(super) fn about_to_harm(
+        &mut self,
+        seen: &Standing,
+        id: u64,
+        step: &HeldStep,
+        context: Context,
+        actions: &mut Vec<Action>,
+    ) {
         let order = self.ledger.gate_order(context);
         // A store that has lost the job cannot say that the guard never resumed it.
         let is_gated = if order.request_seq == seen.request_seq() { order.is_on } else { seen.state.resumed };
@@ -33,16 +40,23 @@ impl Session {
             if let Some((config, _)) = self.follow_open_turn(seen, context, actions) {
                 self.open_record(seen, config, context);
             }
-            if let Some(mut latest) = self.latest(context, actions) {
-                let command = clip_middle(&step.command, 300);
-                latest.add_pending(Pending::Step(step.clone()), &Trouble::HeldStep { command });
+            if let Some(mut latest) = self.latest(context, actions)
+                && latest.leave_for_user(Pending::Step(step.clone()), true)
+            {
+                latest.note_event(&Trouble::HeldStep { command: clip_middle(&step.command, 300) });
             }
         }
         actions.push(HostAction::Admit { id, denial }.into());
     }
 
     /// An agent that is still at work hears of it with its next resume, or when it has ended.
-    pub(super) fn allow(&mut self, turn: Turn, key: u32, context: Context, actions: &mut Vec<Action>) -> Result<(), Refusal> {
+    pub(super) fn allow(
+        &mut self,
+        turn: Turn,
+        key: u32,
+        context: Context,
+        actions: &mut Vec<Action>,
+    ) -> Result<(), Refusal> {
         let mut latest = self.latest(context, actions).filter(|it| it.record.turn == turn).ok_or(Refusal::MovedOn)?;
         let job = latest.job.as_mut().ok_or(Refusal::MovedOn)?;
         let mut found = job.pending.extract_if(.., |pending| pending.step().is_some_and(|step| step.key == key));
@@ -59,14 +73,16 @@ impl Session {
 }
 
 impl LatestTurn<'_> {
-    pub(super) fn add_pending(&mut self, pending: Pending, trouble: &Trouble) {
-        let Some(job) = self.job.as_mut().filter(|job| !job.pending.contains(&pending)) else { return };
-        if job.pending.len() < PENDING_KEPT {
-            job.pending.push(pending);
-            job.set_outcome(Outcome::NeedsYou);
-            self.note_event(trouble);
+    /// Says whether it is new to the job. With `tells`, the user then hears of it.
+    pub(super) fn leave_for_user(&mut self, pending: Pending, tells: bool) -> bool {
+        let is_new = |job: &&mut &mut Job| !job.pending.contains(&pending) && job.pending.len() < PENDING_KEPT;
+        let Some(job) = self.job.as_mut().filter(is_new) else { return false };
+        job.pending.push(pending);
+        job.set_outcome(Outcome::NeedsYou);
+        if tells {
             self.notify(Topic::NeedsYou);
         }
+        true
     }
 
     /// Continue speaks for the user as a message does: the gate is lifted, and nothing waits for them any more.

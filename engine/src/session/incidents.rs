@@ -7,7 +7,7 @@ use super::{Action, HostAction, LatestTurn, Session};
 use crate::config::{Config, Topic};
 use crate::incident::{Attempt, Effect, Incident, Remedy, Trouble};
 use crate::job::{Plan, Situation};
-use crate::record::{Hold, Record, State, Verdict};
+use crate::record::{Grounds, Hold, Record, State, Verdict};
 use crate::text::stable_hash;
 
 /// A long outage leaves its beginning and its end in the record.
@@ -15,10 +15,14 @@ const INCIDENTS_KEPT: usize = 60;
 const ATTEMPTS_KEPT: usize = 60;
 
 impl LatestTurn<'_> {
+    pub(super) fn situation<'c>(&self, config: &'c Config) -> Situation<'c> {
+        let (in_turn, Grounds { is_repeat, refused, .. }) = (self.record.state.is_open(), &self.record.grounds);
+        Situation { config, in_turn, is_repeat: *is_repeat, stays: *refused, now: self.context.now, seed: self.seed() }
+    }
+
     /// Takes the next remedy out of the budget, and records it.
     pub(super) fn climb(&mut self, trouble: &Trouble, config: &Config) -> Result<Plan, Hold> {
-        let (in_turn, is_repeat) = (self.record.state.is_open(), self.record.grounds.is_repeat);
-        let at = Situation { config, in_turn, is_repeat, stays: self.record.grounds.refused, now: self.context.now, seed: self.seed() };
+        let at = self.situation(config);
         let budget = &mut self.ledger.budget;
         let (known_fallbacks, troubled_route) = (budget.fallbacks().count(), budget.route().to_owned());
         let plan = budget.climb(trouble, at)?;
@@ -28,7 +32,10 @@ impl LatestTurn<'_> {
         self.note_remedies(&plan.remedies);
         if is_news {
             let mut told = self.notification(Topic::Fallback);
-            (told.detail, told.fallback) = (trouble.words(told.lang), Some(self.ledger.budget.route().to_owned()));
+            (told.detail, told.fallback) = (
+                trouble.words(told.lang),
+                Some(self.ledger.budget.route().to_owned()).filter(|to| *to != troubled_route),
+            );
             (told.route, told.hold, told.kind) = (troubled_route, None, None);
             self.actions.push(Action::Notify(told));
         }

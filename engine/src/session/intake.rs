@@ -4,7 +4,8 @@ use super::{Action, Context, Session};
 use crate::Millis;
 use crate::assess::{Ask, Assessment, Conclusion, assess};
 use crate::config::Config;
-use crate::ending::{EndReason, Ending, Standing};
+use crate::ending::{EndReason, Ending, Goal, Standing, Turn};
+use crate::job::Pending;
 use crate::provider_error::Class;
 use crate::record::{Grounds, Hold, JudgeTries, Kind, Record, State, Symptom};
 use crate::text::{GAP, head, stable_hash, tail};
@@ -23,9 +24,9 @@ impl Session {
     pub(super) fn take_in(&mut self, ending: &Ending, hold: Option<Hold>, context: Context, actions: &mut Vec<Action>) {
         match self.record(ending.turn).map(|record| &record.state) {
             // The host shuts down during a wait, which its successor takes up.
-            Some(State::Retrying { .. }) if is_shutdown(ending) => {}
+            Some(State::Retrying { .. } | State::Asking { .. }) if is_shutdown(ending) => {}
             Some(state) if state.is_open() || *state == State::Deferred => self.assess(ending, hold, context, actions),
-            _ if self.ledger.last_recorded >= Some(ending.turn) => {}
+            _ if self.last_recorded() >= Some(ending.turn) => {}
             _ => self.assess(ending, hold, context, actions),
         }
     }
@@ -38,28 +39,44 @@ impl Session {
             .follow_job(ending, context, actions)
             .map(|(config, _)| config)
             .filter(|config| has_record || self.ledger.finish_line.is_some() || is_long_enough(ending, config));
+        let config = config.filter(|config| has_record || ending.parent.is_none() || config.can().act_in_turn);
         let Some(config) = config else { return self.pass_over(ending, context, actions) };
 
+        if let Some(mut latest) = self.latest(context, actions).filter(|latest| latest.record.turn == ending.turn) {
+            latest.excuse_lateness();
+        }
         let earlier = self.records.pop_if(|record| record.turn == ending.turn);
-        let shortfall = self.ledger.evidence.shortfall(ending);
+        let shortfall = ending.parent.is_none().then(|| self.ledger.evidence.shortfall(ending)).flatten();
         // No screen may skip an ending that the facts contradict.
         let ask = Some(Ask::of(config)).filter(|ask| *ask != Ask::IfSuspicious || shortfall.is_none());
-        let assessment = assess(ending, ask.unwrap_or(Ask::Always), context.now);
+        let mut assessment = assess(ending, ask.unwrap_or(Ask::Always), context.now);
         let mut record = self.new_record(ending, config, context.now);
         describe(&mut record, ending, &assessment);
+        let may_go_on = shortfall.is_some() || self.ledger.finish_line.is_some();
+        record.grounds.asks_to_go_on = may_go_on && crate::builtin::asks_to_go_on(ending);
         record.grounds.shortfall = shortfall;
         record.grounds.is_repeat = self.is_repeat(&record, ending);
         record.grounds.hold = hold_in(config, &assessment).or(hold);
-        let mut tries = JudgeTries::default();
+        let (mut tries, mut unanswered) = (JudgeTries::default(), None);
         if let Some(earlier) = earlier {
             if let State::Judging(so_far) = earlier.state {
                 tries = so_far;
+            }
+            // The host has restarted, and the open prompt went with it.
+            if let (State::Asking { prompt, .. }, EndReason::Interrupted) = (&earlier.state, &ending.reason) {
+                (unanswered, record.symptom) = (Some(prompt.clone()), Symptom::Unanswered);
+                if *prompt == Pending::PlanReview || !config.can().end_waits || config.away_seconds == 0 {
+                    record.grounds.hold.get_or_insert(Hold::Restarted);
+                }
+                assessment.conclusion = Conclusion::ByRule(Symptom::Unanswered);
             }
             if let State::Closing(hold) = earlier.state {
                 record.grounds.hold = Some(hold);
                 // The host logs the guard's own cut as a timeout, and its end of the turn as a refusal.
                 match hold {
-                    Hold::Looping if record.error.take().is_some() => (record.symptom, record.reason) = (Symptom::Repetition, String::new()),
+                    Hold::Looping if record.error.take().is_some() => {
+                        (record.symptom, record.reason) = (Symptom::Repetition, String::new())
+                    }
                     Hold::TokenLimit if record.symptom == Symptom::CallLoop => record.symptom = Symptom::Unfinished,
                     _ => {}
                 }
@@ -69,17 +86,28 @@ impl Session {
         }
 
         let budget = &mut self.ledger.budget;
-        if ending.state.resumed && !budget.resumed {
-            budget.given_up.get_or_insert(Hold::BudgetLost);
+        if ending.state.resumed && !budget.resumed && ending.parent.is_none() {
+            budget.seat.given_up.get_or_insert(Hold::BudgetLost);
         }
         if record.error.is_none() && ending.reason != EndReason::Interrupted {
             budget.end_outage();
         }
-        self.ledger.last_recorded = Some(ending.turn);
+        if ending.parent.is_none() {
+            self.ledger.last_recorded = Some(ending.turn);
+        }
         self.records.push(record);
         self.on_turn(ending.turn, context, actions, |latest| {
-            latest.follow(ending, config, assessment.conclusion, tries)
+            if let Some(prompt) = unanswered {
+                latest.leave_for_user(prompt, true);
+            }
+            latest.follow(ending, config, assessment.conclusion, tries);
         });
+    }
+
+    /// The latest turn whose ending has been given a record.
+    pub(super) fn last_recorded(&self) -> Option<Turn> {
+        let own = || self.records.iter().rfind(|record| !record.state.is_open()).map(|record| record.turn);
+        if self.subagent.is_some() { own() } else { self.ledger.last_recorded }
     }
 
     fn close_earlier(&mut self, ending: &Ending) {
@@ -96,16 +124,19 @@ impl Session {
         if let Some(record) = self.records.last_mut().filter(|record| record.turn == ending.turn) {
             record.state = State::Superseded;
         }
-        self.lose_sight_of_job(ending.request_seq(), context, actions);
+        if ending.parent.is_none() {
+            self.lose_sight_of_job(ending.request_seq(), context, actions);
+        }
     }
 
     pub(super) fn new_record(&self, seen: &Standing, config: &Config, now: Millis) -> Record {
         Record {
             session: seen.session.clone(),
             turn: seen.turn,
+            parent: seen.parent.as_ref().map(|parent| parent.session.clone()),
             job: seen.request_seq(),
             at: now,
-            title: seen.title.clone(),
+            title: self.jobs.last().filter(|_| seen.parent.is_some()).map_or(&seen.title, |job| &job.title).clone(),
             route: seen.route.clone(),
             fallback: self.ledger.budget.fallback().map(str::to_owned),
             rounds_used: self.ledger.budget.rounds(),
@@ -145,7 +176,9 @@ fn is_long_enough(ending: &Ending, config: &Config) -> bool {
 /// Another route may cure a lasting error, but a refusal is never taken to one.
 fn hold_in(config: &Config, assessment: &Assessment) -> Option<Hold> {
     match assessment.error.as_ref().map(|error| error.cause.class()) {
-        Some(Class::Account | Class::ContextFull) if config.can().reroute => assessment.hold_but_for_error,
+        Some(Class::Account | Class::ContextFull | Class::Rejected | Class::Unknown) if config.can().reroute => {
+            assessment.hold_but_for_error
+        }
         _ => assessment.hold,
     }
 }
@@ -167,6 +200,10 @@ fn describe(record: &mut Record, ending: &Ending, assessment: &Assessment) {
     grounds.irreversible = assessment.irreversible;
     grounds.fingerprint = fingerprint(&ending.closing.text, record.symptom.kind());
     grounds.state_token.clone_from(&ending.state.token);
+    grounds.has_goal = matches!(ending.state.goal, Some(Goal::Armed | Goal::Disarmed | Goal::Blocked));
+    grounds.is_headless = ending.state.headless;
+    grounds.work =
+        ending.work.iter().flatten().filter(|work| work.for_request).map(|work| work.label.clone()).collect();
     grounds.refused = ending.state.refused;
     grounds.stranded = ending.state.stranded;
     grounds.remaining = ending.todos.iter().take(TODOS_NAMED).map(|todo| head(todo, 120).to_owned()).collect();

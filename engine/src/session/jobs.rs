@@ -5,7 +5,6 @@ use crate::config::{Config, Topic};
 use crate::ending::{Standing, Turn};
 use crate::evidence::{Evidence, Learnt};
 use crate::job::{Budget, Job, Outcome};
-use crate::notification::Notification;
 use crate::record::{Record, State};
 use crate::text::head;
 
@@ -20,13 +19,15 @@ impl Session {
         actions: &mut Vec<Action>,
     ) -> Option<(&'a Config, Learnt)> {
         let (request_seq, ledger) = (seen.request_seq(), &mut self.ledger);
-        let is_watched = |config: &&Config| !seen.state.subagent && ledger.watches(config, request_seq, &seen.route);
+        let is_watched = |config: &&Config| ledger.watches_agent(config, seen);
         let config = context.config.filter(is_watched);
-        if ledger.budget.request_seq != request_seq {
+        if ledger.budget.request_seq != request_seq && seen.parent.is_none() {
             self.jobs.iter_mut().for_each(|job| job.close(Outcome::Replaced));
             // A session that is not watched stays out of the store.
             if config.is_some() || ledger.budget.is_in_use() {
-                (ledger.budget, ledger.evidence, ledger.gate) = (Budget::new(request_seq), Evidence::default(), Gate::default());
+                (ledger.budget, ledger.evidence, ledger.gate) =
+                    (Budget::new(request_seq), Evidence::default(), Gate::default());
+                ledger.seats.clear();
             }
         }
         let config = config?;
@@ -36,32 +37,31 @@ impl Session {
             self.credit_progress(seen.turn);
         }
 
-        let job = self.jobs.pop_if(|job| job.request_seq == request_seq);
-        let is_news = job.as_ref().is_none_or(|job| job.turn != seen.turn);
+        let known = self.jobs.pop_if(|job| job.request_seq == request_seq);
+        let is_news = known.as_ref().is_none_or(|job| job.turn != seen.turn);
         let started_at = if seen.job.started_at > 0 { seen.job.started_at } else { context.now };
-        let mut job =
-            job.unwrap_or_else(|| Job { session: seen.session.clone(), request_seq, started_at, ..Job::default() });
-        (job.title, job.cwd, job.lang) = (seen.title.clone(), seen.cwd.clone(), seen.lang());
-        let first_paragraph = seen.request().trim().lines().take_while(|line| !line.trim().is_empty());
-        job.request = head(&first_paragraph.collect::<Vec<_>>().join(" "), REQUEST_BYTES).to_owned();
-        // Not the budget's count, which Continue starts afresh.
+        let new = || Job { session: seen.session.clone(), request_seq, started_at, ..Job::default() };
+        let mut job = known.or_else(|| seen.parent.is_none().then(new))?;
         let used = tokens.saturating_sub(job.tokens);
         job.tokens += used;
         job.tokens_after_guard += if job.remedies > 0 { used } else { 0 };
-        (job.turn, job.updated_at) = (seen.turn, context.now);
+        job.updated_at = context.now;
         // What an agent does after its check has passed is not verified.
         job.proof = self.ledger.evidence.proof(job.proof.verified && !learnt.has_progressed);
         job.note_route(&seen.route);
-        match self.record(seen.turn) {
-            Some(record) => job.follow(record, context.now),
-            None => {
-                (job.hold, job.cause, job.shortfall) = (None, None, None);
-                job.set_outcome(Outcome::Running);
-            }
+        if seen.parent.is_none() {
+            self.follow_own_agent(&mut job, seen, context);
+            actions.extend(exit(&job, self.record(seen.turn), context).filter(|_| is_news));
         }
-        actions.extend(exit(&job, self.record(seen.turn), context).filter(|_| is_news));
         self.jobs.push(job);
         Some((config, learnt))
+    }
+
+    fn follow_own_agent(&self, job: &mut Job, seen: &Standing, context: Context) {
+        (job.turn, job.title, job.cwd, job.lang) = (seen.turn, seen.title.clone(), seen.cwd.clone(), seen.lang());
+        let first_paragraph = seen.request().trim().lines().take_while(|line| !line.trim().is_empty());
+        job.request = head(&first_paragraph.collect::<Vec<_>>().join(" "), REQUEST_BYTES).to_owned();
+        job.follow(self.record(seen.turn).unwrap_or(&Record::default()), context.now);
     }
 
     /// The latest record has changed from `before`.
@@ -70,32 +70,37 @@ impl Session {
         let record = &*latest.record;
         let is_last_word = !record.moved_on || matches!(record.state, State::Resumed { .. });
         let is_news = before.is_none_or(|before| (before.turn, &before.state) != (record.turn, &record.state));
-        let Some(job) = latest.job.as_mut().filter(|job| is_last_word && is_news && job.turn <= record.turn) else {
+        let Some(job) = latest
+            .job
+            .as_mut()
+            .filter(|job| record.parent.is_none() && is_last_word && is_news && job.turn <= record.turn)
+        else {
             return;
         };
         job.follow(record, context.now);
         latest.actions.extend(exit(job, Some(record), context));
         match job.outcome {
-            Outcome::NeedsYou if job.hold.is_none() && Outcome::of(record) == Outcome::NeedsYou => latest.notify(Topic::NeedsYou),
+            Outcome::NeedsYou
+                if job.hold.is_none() && Outcome::of(record) == Outcome::NeedsYou && !record.state.is_open() =>
+            {
+                latest.notify(Topic::NeedsYou)
+            }
             Outcome::Finished if job.remedies > 0 || job.proof.verified => latest.notify(Topic::Finished),
             _ => {}
         }
     }
 
-    /// An open prompt is no trouble, so the turn gets no record for it.
-    pub(super) fn prompting(
-        &mut self,
-        seen: &Standing,
-        question: Option<&str>,
-        context: Context,
-        actions: &mut Vec<Action>,
-    ) {
-        let config = self.follow_open_turn(seen, context, actions).filter(|_| !seen.state.editor);
-        let Some(((config, _), question)) = config.zip(question) else { return };
-        let record = Record { excerpt: question.to_owned(), ..self.new_record(seen, config, context.now) };
-        if let Some(job) = self.jobs.last_mut() {
-            (job.outcome, job.detail) = (Outcome::NeedsYou, question.to_owned());
-            actions.push(Action::Notify(Box::new(Notification::new(Topic::NeedsYou, &record, job, context.now))));
+    /// Keeps the machine awake while the job can still move without the user.
+    pub(super) fn keep_awake(&mut self, context: Context, actions: &mut Vec<Action>) {
+        let is_at_work = |job: &Job| match self.record(job.turn) {
+            Some(record) if record.state.is_open() || record.state.is_pending() => true,
+            Some(record) => Outcome::of(record) == Outcome::Running && job.outcome.is_open(),
+            None => job.outcome.is_open(),
+        };
+        let is_needed = context.can().keep_awake && self.jobs.last().is_some_and(is_at_work);
+        // Said again with each event, since a new child does not know.
+        if std::mem::replace(&mut self.ledger.keeps_awake, is_needed) || is_needed {
+            actions.push(Action::KeepAwake(is_needed));
         }
     }
 
@@ -110,7 +115,7 @@ impl Session {
     /// The user has put the session away, so nothing in it waits or counts down.
     pub(super) fn leave(&mut self) {
         self.move_past(Turn::MAX);
-        self.jobs.iter_mut().for_each(|job| job.close(Outcome::Stopped));
+        self.jobs.iter_mut().filter(|_| self.subagent.is_none()).for_each(|job| job.close(Outcome::Stopped));
     }
 }
 

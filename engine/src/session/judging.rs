@@ -20,11 +20,10 @@ impl LatestTurn<'_> {
         };
         match conclusion {
             Conclusion::LeftAlone(Veto::OnPurpose) => self.finish(State::LeftAlone(Veto::OnPurpose)),
+            Conclusion::LeftAlone(Veto::Goal) => self.end_round(ending, config),
             Conclusion::LeftAlone(veto) => self.record.state = State::LeftAlone(veto),
-            Conclusion::Deferred => self.record.state = State::Deferred,
-            Conclusion::ByRule(_) => {
-                self.conclude(Ruling { verdict: Verdict::Continue, source: Source::Rule, awaits_user: false })
-            }
+            Conclusion::Deferred => self.defer(ending, config),
+            Conclusion::ByRule(_) => self.stall(self.record.symptom),
             Conclusion::Builtin(opinion) => self.take_opinion(ruling(opinion, |rule| Source::Builtin { rule })),
             Conclusion::Screened(opinion) => self.take_opinion(ruling(opinion, |rule| Source::Screened { rule })),
             Conclusion::AskJudge(opinion) => {
@@ -37,6 +36,12 @@ impl LatestTurn<'_> {
                 }
             }
         }
+    }
+
+    /// A stall that needs no judge.
+    pub(super) fn stall(&mut self, symptom: Symptom) {
+        self.record.symptom = symptom;
+        self.conclude(Ruling { verdict: Verdict::Continue, source: Source::Rule, awaits_user: false });
     }
 
     fn take_opinion(&mut self, (ruling, reason): (Ruling, String)) {
@@ -85,7 +90,12 @@ impl LatestTurn<'_> {
         let since = tries.failing_since.unwrap_or(now);
         let end = since + config.map_or(0, Config::outage_millis);
         match self.record.grounds.standby.take() {
-            Some(opinion) if is_missing_default || can.outlast && failure.is_lasting() => self.take_opinion(opinion),
+            // A subagent's turn is held open for its verdict.
+            Some(opinion)
+                if is_missing_default || can.outlast && (failure.is_lasting() || self.record.parent.is_some()) =>
+            {
+                self.take_opinion(opinion)
+            }
             // A failing judge is an outage too, unless a finish line can answer in its place.
             _ if can.outlast && now < end && self.ledger.finish_line.is_none() => {
                 let at = end.min(now + back_off(tries.failures, self.seed()));

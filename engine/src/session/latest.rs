@@ -7,6 +7,8 @@ use crate::job::{Job, Outcome};
 use crate::notification::Notification;
 use crate::record::{Click, Hold, JudgeTries, Record, State};
 
+const TIMER_SLACK: crate::Millis = 2_000;
+
 /// The latest record, with all that a decision on it needs.
 pub(super) struct LatestTurn<'a> {
     pub record: &'a mut Record,
@@ -46,16 +48,25 @@ impl<'a> LatestTurn<'a> {
     pub fn due(&mut self) {
         use State::*;
         self.reconsider();
+        self.excuse_lateness();
         match self.record.state.clone() {
             Retrying { call, plan } => self.carry_out(call, &plan, None),
             Scheduled(plan) => self.send(plan, None),
-            Judging(JudgeTries { again_at: Some(_), .. }) => {
+            AwaitsAnswer { .. } => self.go_on_unanswered(),
+            Judging(JudgeTries { again_at: Some(_), .. }) | Deferred => {
                 let inquiry = Inquiry { turn: self.record.turn, host_died: false, host_quit: false };
                 self.tell_host(HostAction::Inspect { inquiry });
             }
-            Running | Stuck { .. } | Closing(_) | LeftAlone(_) | Deferred | Judging(_) | Checking | Closed => {}
+            // An open prompt has just been reconsidered.
+            Running | Stuck { .. } | Asking { .. } | Closing(_) | LeftAlone(_) | Judging(_) | Checking | Closed => {}
             Sending { .. } | Resumed { .. } | Held(_) | Dismissed | Superseded => {}
         }
+    }
+
+    /// A plan is overdue only where the machine slept or the host was down.
+    pub fn excuse_lateness(&mut self) {
+        let lateness = self.record.state.countdown().map(|plan| self.context.now - plan.due);
+        self.ledger.budget.excuse(lateness.filter(|lateness| *lateness > TIMER_SLACK).unwrap_or(0));
     }
 
     /// The state allows this click.
@@ -83,12 +94,20 @@ impl<'a> LatestTurn<'a> {
         let obstacle = match self.record.state.clone() {
             Scheduled(plan) => self.obstacle_to(&plan),
             Checking if self.ledger.finish_line.is_none() => return self.finish(Closed),
+            Asking { .. } => return self.keep_asking(),
             Checking => self.permission_to_check().err(),
             Retrying { .. } => self.permission_in_turn(true).err(),
             Stuck { call, trouble, .. } if self.permission_against(&trouble).is_ok() => {
                 return self.meet_in_turn(call, &trouble);
             }
-            Running | Stuck { .. } | Closing(_) | LeftAlone(_) | Deferred | Judging(_) | Closed => None,
+            Running
+            | Stuck { .. }
+            | Closing(_)
+            | LeftAlone(_)
+            | Deferred
+            | Judging(_)
+            | AwaitsAnswer { .. }
+            | Closed => None,
             Sending { .. } | Resumed { .. } | Held(_) | Dismissed | Superseded => None,
         };
         if let Some(hold) = obstacle {
@@ -110,7 +129,9 @@ impl<'a> LatestTurn<'a> {
     /// Leaves the stall to the user, and says so.
     pub fn hold(&mut self, hold: Hold) {
         self.record.state = State::Held(hold);
-        if self.record.is_waiting() {
+        self.pause_goal_for(hold);
+        // What a subagent leaves undone is its parent's to deal with.
+        if self.record.is_waiting() && self.record.parent.is_none() {
             self.notify(if hold.outcome() == Outcome::GaveUp { Topic::GaveUp } else { Topic::Waiting });
         }
     }
@@ -137,7 +158,8 @@ impl<'a> LatestTurn<'a> {
         &self,
         obstacles: impl FnOnce(&Config) -> [(bool, Hold); N],
     ) -> Result<&'a Config, Hold> {
-        let is_watched = |config: &&Config| self.ledger.watches(config, self.record.job, &self.record.route);
+        let route = if self.record.parent.is_some() { self.ledger.budget.home() } else { &self.record.route };
+        let is_watched = |config: &&Config| self.ledger.watches(config, self.record.job, route);
         let config = self.context.config.filter(is_watched).ok_or(Hold::ConfigChanged)?;
         let paused = (self.context.all_paused || self.ledger.paused, Hold::Paused);
         let obstacle = obstacles(config).into_iter().chain([paused]).find(|(applies, _)| *applies);

@@ -1,11 +1,13 @@
 //! What is kept of a session beside its records. This is stored, so names here are a format.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::config::{Config, Mode};
-use crate::ending::Turn;
+use crate::ending::{SessionId, Standing, Turn};
 use crate::evidence::Evidence;
-use crate::job::Budget;
+use crate::job::{Budget, Seat};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -22,6 +24,9 @@ pub struct Ledger {
     pub budget: Budget,
     pub evidence: Evidence,
     pub gate: Gate,
+    pub keeps_awake: bool,
+    /// Of the subagents that are at work.
+    pub seats: BTreeMap<SessionId, Seat>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -54,6 +59,14 @@ impl Ledger {
     pub fn own_config(&self, config: Option<&Config>) -> Option<Config> {
         let Some(Choice::Mode(mode)) = self.choice else { return None };
         config.filter(|config| config.mode != mode).map(|config| config.in_mode(mode))
+    }
+
+    /// A subagent is looked after as long as its job is, whatever its own route.
+    pub(super) fn watches_agent(&self, config: &Config, seen: &Standing) -> bool {
+        let is_of_job =
+            seen.parent.is_none() || self.budget.request_seq == seen.request_seq() && !config.is_judge(&seen.route);
+        let route = if seen.parent.is_some() { self.budget.home() } else { &seen.route };
+        is_of_job && self.watches(config, seen.request_seq(), route)
     }
 
     /// Whether the guard looks after `job` on this route. A fallback is watched while it stands in.

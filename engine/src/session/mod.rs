@@ -6,6 +6,7 @@ mod command;
 mod event;
 mod finishing;
 mod gate;
+mod goals;
 mod incidents;
 mod intake;
 mod jobs;
@@ -17,17 +18,20 @@ mod recovery;
 mod sending;
 #[cfg(test)]
 mod tests;
+mod waits;
 
 pub use self::action::*;
 pub use self::event::*;
 use self::latest::LatestTurn;
 pub use self::ledger::{Choice, Gate, Ledger};
-use crate::ending::Turn;
-use crate::job::Job;
+use crate::ending::{SessionId, Turn};
+use crate::job::{Job, Seat};
 use crate::record::{Click, Record, State};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Session {
+    /// Set where this is a subagent's session. The records are then its own, and the ledger and the job its parent's.
+    pub subagent: Option<SessionId>,
     pub ledger: Ledger,
     /// Oldest first. It must hold the latest two, and the one that the event names.
     pub records: Vec<Record>,
@@ -37,6 +41,22 @@ pub struct Session {
 
 impl Session {
     pub fn handle(&mut self, event: &Event, context: Context) -> Result<Vec<Action>, Refusal> {
+        let Some(id) = self.subagent.clone() else { return self.decide(event, context) };
+        let seat = self.ledger.seats.remove(&id).unwrap_or_else(Seat::of_subagent);
+        let parents = std::mem::replace(&mut self.ledger.budget.seat, seat);
+        let actions = self.decide(event, context);
+        let seat = std::mem::replace(&mut self.ledger.budget.seat, parents);
+        // A subagent that is not sent on is gone, and the user cannot continue it.
+        let is_at_work = |record: &Record| record.state.is_open() || record.state.is_pending();
+        self.records.iter_mut().for_each(|record| record.moved_on |= !is_at_work(record));
+        let goes_on = |record: &Record| is_at_work(record) || matches!(record.state, State::Resumed { .. });
+        if self.records.last().is_some_and(goes_on) {
+            self.ledger.seats.insert(id, seat);
+        }
+        actions
+    }
+
+    fn decide(&mut self, event: &Event, context: Context) -> Result<Vec<Action>, Refusal> {
         let (before, mut actions) = (self.records.last().cloned(), Vec::new());
         let gate_before = (self.ledger.gate.is_on, self.ledger.allowed.clone());
         // A command may change the session's mode, under which all that follows is decided.
@@ -54,6 +74,9 @@ impl Session {
             self.weigh_verdict();
             self.update_job(before.as_ref(), context, &mut actions);
         }
+        if self.subagent.is_none() {
+            self.keep_awake(context, &mut actions);
+        }
         let is_reconfigured = matches!(event, Event::User(UserEvent::SettingsChanged(_))) && self.ledger.gate.is_on;
         if is_reconfigured || (gate_before.0, &gate_before.1) != (self.ledger.gate.is_on, &self.ledger.allowed) {
             // First, so that the gate is up before the resume that it stands behind.
@@ -63,8 +86,14 @@ impl Session {
         let was_pending = before.filter(|record| record.state.is_pending()).map(|record| record.turn);
         let mut turns: Vec<_> = was_pending.into_iter().chain(event.turn()).collect();
         turns.dedup();
-        turns.retain(|turn| self.record(*turn).is_none_or(|it| !it.state.is_pending() && !it.state.is_open()));
+        // A headless run that may end a wait itself stays for it.
+        let is_awaited = |state: &State| {
+            state.is_pending() || state.is_open() || *state == State::Deferred && context.can().end_waits
+        };
+        turns.retain(|turn| self.record(*turn).is_none_or(|record| !is_awaited(&record.state)));
         actions.extend(turns.into_iter().map(|turn| HostAction::Settled { turn }.into()));
+        // Settling a turn ends its timer, and one that is set now must outlive that.
+        actions.sort_by_key(|action| matches!(action, Action::Wake { .. }));
         Ok(actions)
     }
 
@@ -73,7 +102,7 @@ impl Session {
             HostEvent::TurnStarted(turn) => self.move_past(*turn),
             HostEvent::Stepped(seen) => self.stepped(seen, context, actions),
             HostEvent::Troubled(seen, call, trouble) => self.troubled(seen, *call, trouble, context, actions),
-            HostEvent::Prompting(seen, question) => self.prompting(seen, question.as_deref(), context, actions),
+            HostEvent::Prompting(seen, call, prompt) => self.prompting(seen, *call, prompt, context, actions),
             HostEvent::Missed(turn) => self.on_turn(*turn, context, actions, LatestTurn::missed),
             HostEvent::TurnEnded(ending) => self.take_in(ending, None, context, actions),
             HostEvent::WorkEnded(ending) => self.look_again(ending, context, actions),
@@ -136,6 +165,7 @@ impl Session {
             match &record.state {
                 Scheduled(plan) => sending::release(&mut self.ledger.budget, plan.by, record),
                 Running | Stuck { .. } | Retrying { .. } | Closing(_) | Judging(_) | Checking | Deferred => {}
+                Asking { .. } | AwaitsAnswer { .. } => {}
                 // A resume that is being sent opens a turn itself. The host's answer will tell whose this one is.
                 Sending { .. } | LeftAlone(_) | Closed | Resumed { .. } | Held(_) | Dismissed | Superseded => continue,
             }

@@ -7,7 +7,7 @@ use crate::evidence::Learnt;
 use crate::incident::{Remedy, Trouble};
 use crate::job::Plan;
 use crate::record::{Hold, Kind, Sender, State};
-use crate::resume_text::note_text;
+use crate::resume_text::{cancelled_text, note_text};
 
 /// For a trouble that is met between two calls to the model.
 const NO_CALL: CallId = 0;
@@ -16,7 +16,8 @@ impl Session {
     pub(super) fn stepped(&mut self, seen: &Standing, context: Context, actions: &mut Vec<Action>) {
         let (config, learnt) = self.follow_open_turn(seen, context, actions).unzip();
         let learnt = learnt.unwrap_or_default();
-        if let Some(config) = config.filter(|_| self.ledger.budget.fallback().is_some()) {
+        let is_on_fallback = self.ledger.budget.fallback().is_some() && context.can().reroute;
+        if let Some(config) = config.filter(|_| is_on_fallback) {
             self.open_record(seen, config, context);
         }
         self.on_turn(seen.turn, context, actions, |latest| latest.goes_on(seen, learnt.has_progressed));
@@ -24,7 +25,7 @@ impl Session {
         if let Some(trouble) = &is_spent.then_some(Trouble::TokenLimit).or(learnt.trouble) {
             self.troubled(seen, NO_CALL, trouble, context, actions);
         }
-        if seen.state.resumed || self.ledger.gate.is_on {
+        if seen.parent.is_none() && (seen.state.resumed || self.ledger.gate.is_on) {
             // A host that has just loaded the guard does not know yet.
             actions.push(HostAction::Gate(self.ledger.gate_order(context)).into());
         }
@@ -32,12 +33,13 @@ impl Session {
     }
 
     pub(super) fn watch(&self, seen: &Standing, context: Context) -> Action {
-        let config = context.config.filter(|config| self.ledger.watches(config, seen.request_seq(), &seen.route));
+        let config = context.config.filter(|config| self.ledger.watches_agent(config, seen));
         Action::Host(HostAction::Watch(TurnWatch {
             turn: seen.turn,
             seq: seen.seq,
             watched: config.is_some(),
             consulted: config.is_some_and(|config| config.can().act_in_turn),
+            idle_limit: config.map_or(0, |config| config.idle_seconds),
             silence_limit: config.map_or(0, |config| self.ledger.budget.silence_limit(config.hang_seconds)),
         }))
     }
@@ -51,7 +53,9 @@ impl Session {
         actions: &mut Vec<Action>,
     ) {
         // An editor has its own ways, and a turn that the user has stopped once is theirs.
-        match self.follow_open_turn(seen, context, actions).filter(|_| !seen.state.editor && !seen.state.stopped) {
+        // Nobody can press Continue for a subagent.
+        let is_ours = !seen.state.editor && !seen.state.stopped && (seen.parent.is_none() || context.can().act_in_turn);
+        match self.follow_open_turn(seen, context, actions).filter(|_| is_ours) {
             Some((config, _)) => {
                 self.open_record(seen, config, context);
                 self.on_turn(seen.turn, context, actions, |latest| {
@@ -74,7 +78,7 @@ impl Session {
         context: Context<'a>,
         actions: &mut Vec<Action>,
     ) -> Option<(&'a Config, Learnt)> {
-        if self.ledger.last_recorded >= Some(seen.turn) {
+        if self.last_recorded() >= Some(seen.turn) {
             return None;
         }
         self.move_past(seen.turn);
@@ -98,6 +102,7 @@ impl<'a> LatestTurn<'a> {
         let is_same_job = std::mem::replace(&mut self.record.job, seen.request_seq()) == seen.request_seq();
         if !is_circling || has_progressed || !is_same_job {
             self.record.state = State::Running;
+            self.record.excerpt.clear();
         }
         self.record.route.clone_from(&seen.route);
         self.record.fallback = self.ledger.budget.fallback().map(str::to_owned);
@@ -116,29 +121,42 @@ impl<'a> LatestTurn<'a> {
                 };
             }
         };
-        let cut = Some(trouble).filter(|trouble| !trouble.is_error() && !trouble.is_between_steps());
+        let at = self.situation(config);
+        if self.ledger.budget.lets_run(trouble, at) {
+            return;
+        }
+        let cut = Some(trouble).filter(|trouble| trouble.is_in_stream());
         match self.climb(trouble, config) {
             Ok(plan) if plan.due > self.context.now => {
                 self.wake_at(plan.due);
                 self.record.state = State::Retrying { call, plan };
                 self.order(call, cut, Then::Wait);
             }
-            Ok(plan) => self.carry_out(call, &plan, cut),
+            Ok(plan) => self.carry_out(call, &plan, Some(trouble)),
             Err(hold) => {
                 // With no time for outages, the error is resumed for a round like any stall.
                 let spends_a_round = hold == Hold::OutageOver && config.outage_minutes == 0;
                 self.record.state = if spends_a_round { State::Running } else { State::Closing(hold) };
-                self.order(call, cut, if trouble.is_between_steps() { Then::EndTurn } else { Then::Fail });
+                let then = match trouble {
+                    Trouble::IdleTool { seconds, .. } => self.cancellation(*seconds),
+                    _ if trouble.is_between_steps() => Then::EndTurn,
+                    _ => Then::Fail,
+                };
+                self.order(call, cut, then);
             }
         }
     }
 
     /// Continue on a turn that is stuck.
     pub(super) fn remedy_once(&mut self, call: CallId, trouble: &Trouble) {
-        let cut = Some(trouble).filter(|trouble| !trouble.is_between_steps());
-        let plan = Plan::new(&[if cut.is_some() { Remedy::Cut } else { Remedy::Note }], self.context.now, Sender::User);
+        let remedy = match trouble {
+            Trouble::IdleTool { .. } => Remedy::Cancel,
+            _ if trouble.is_in_stream() => Remedy::Cut,
+            _ => Remedy::Note,
+        };
+        let plan = Plan::new(&[remedy], self.context.now, Sender::User);
         self.note_attempts(&plan.remedies);
-        self.carry_out(call, &plan, cut);
+        self.carry_out(call, &plan, Some(trouble));
     }
 
     /// After a refusal, "try another way" could be read as a way round it.
@@ -158,16 +176,22 @@ impl<'a> LatestTurn<'a> {
         })
     }
 
-    pub(super) fn carry_out(&mut self, call: CallId, plan: &Plan, cut: Option<&Trouble>) {
+    pub(super) fn carry_out(&mut self, call: CallId, plan: &Plan, trouble: Option<&Trouble>) {
         self.record.state = State::Running;
-        let then = if plan.has(&Remedy::Note) {
-            Then::Note { text: note_text(self.record.grounds.lang) }
+        let then = if let Some(Trouble::IdleTool { seconds, .. }) = trouble {
+            self.cancellation(*seconds)
+        } else if plan.has(&Remedy::Note) {
+            Then::Note { text: note_text(self.record.grounds.lang), detour: self.ledger.budget.detour() }
         } else if plan.has(&Remedy::EndTurn) {
             Then::EndTurn
         } else {
             Then::Retry { detour: self.ledger.budget.detour(), compact: plan.has(&Remedy::Compact) }
         };
-        self.order(call, cut, then);
+        self.order(call, trouble.filter(|trouble| trouble.is_in_stream()), then);
+    }
+
+    fn cancellation(&self, seconds: u32) -> Then {
+        Then::Cancel { text: cancelled_text(Some(seconds), self.record.grounds.lang) }
     }
 
     /// `cut` is the trouble to hang up on the call for.

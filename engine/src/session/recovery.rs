@@ -15,7 +15,14 @@ impl Session {
             return actions.push(inspect.into());
         };
         match &latest.record.state {
-            Running | Stuck { .. } | Retrying { .. } | Closing(_) | Deferred => latest.tell_host(inspect),
+            // A subagent ends with its host. A host that lives repeats its call, its prompt or its ending.
+            _ if latest.record.parent.is_some() && inquiry.host_died => latest.retire(Superseded),
+            Judging(_) | Scheduled(_) if latest.record.parent.is_some() => latest.retire(Running),
+            Sending { .. } if latest.record.parent.is_some() => latest.retire(Superseded),
+            AwaitsAnswer { due } => latest.wake_at(*due),
+            Running | Stuck { .. } | Retrying { .. } | Asking { .. } | Closing(_) | Deferred => {
+                latest.tell_host(inspect)
+            }
             Scheduled(plan) if recovers => latest.wake_at(plan.due),
             // Only the log can tell whether a resume was sent.
             Judging(_) | Checking | Sending { .. } if recovers && !latest.record.moved_on => latest.tell_host(inspect),
@@ -46,12 +53,12 @@ impl Session {
         let is_expected = !inquiry.host_died || context.can().recover || has_crashed;
         let hold = (!is_expected).then_some(Hold::Restarted);
         match self.record(ending.turn).filter(|record| !record.moved_on).map(|record| record.state.clone()) {
-            Some(State::Retrying { .. }) if is_shutdown(ending) => {
+            Some(State::Retrying { .. } | State::Asking { .. }) if is_shutdown(ending) => {
                 self.assess(&Ending { reason: EndReason::Interrupted, ..ending.clone() }, None, context, actions);
             }
             Some(State::Judging(_) | State::Checking) => self.assess(ending, hold, context, actions),
             Some(State::Sending { plan: Plan { by, .. }, .. } | State::Resumed { by }) => {
-                self.on_turn(ending.turn, context, actions, |latest| latest.send_again(by))
+                self.on_turn(ending.turn, context, actions, |latest| latest.send_again(by, inquiry.host_quit))
             }
             _ if ending.turn == inquiry.turn || self.record(ending.turn).is_none() => {
                 self.take_in(ending, hold, context, actions)
@@ -86,8 +93,11 @@ impl Session {
 }
 
 impl LatestTurn<'_> {
-    /// The resume never reached the log. Its round stays spent, so that no run of crashes is endless.
-    fn send_again(&mut self, by: Sender) {
+    /// The resume never reached the log. After a crash its round stays spent, so that no run of crashes is endless.
+    fn send_again(&mut self, by: Sender, host_quit: bool) {
+        if host_quit {
+            self.ledger.budget.release(by);
+        }
         self.withdraw_attempts();
         self.ledger.budget.follow(&self.record.route);
         if by == Sender::User || !self.context.can().recover {

@@ -48,13 +48,14 @@ impl<'a> LatestTurn<'a> {
         self.context.can().confront.then(|| (hold, kind.to_string()))
     }
 
-    fn permission_to_resume(&self) -> Result<&'a Config, Hold> {
+    pub(super) fn permission_to_resume(&self) -> Result<&'a Config, Hold> {
         let grounds = &self.record.grounds;
         grounds.hold.filter(|_| self.doubt().is_none()).map_or(Ok(()), Err)?;
         self.permission(|config| {
             [
                 (grounds.irreversible && config.hold_irreversible, Hold::Irreversible),
                 (grounds.stranded && !config.can().recover, Hold::PromptsStranded),
+                (grounds.has_goal && !config.can().drive_goals, Hold::GoalDisarmed),
                 (config.allow_premature_stop, Hold::StopAllowed),
                 (!config.can().resume, Hold::SuggestMode),
                 (!config.resume_on.contains(&self.record.symptom.kind()), Hold::KindNotChosen),
@@ -108,10 +109,11 @@ impl<'a> LatestTurn<'a> {
             text,
             detour: self.ledger.budget.detour(),
             compact: plan.has(&Remedy::Compact),
+            by_goal: grounds.has_goal && self.ledger.gate.untold.is_empty(),
             ahead: is_users || self.context.can().recover,
         }));
         self.record.state = State::Sending { plan, before: before.map(Box::new) };
-        self.ledger.budget.resumed = true;
+        self.ledger.budget.resumed |= self.record.parent.is_none();
     }
 
     pub(super) fn answered(&mut self, result: SendResult) {

@@ -58,7 +58,9 @@ impl Panel {
     }
 
     async fn click(&self, id: RowId, click: Click, allowed: Option<u32>) -> Answer<()> {
-        let Some(result) = self.change(move |worker| Ok(worker.click(id, click, allowed)?)).await? else { return Ok(()) };
+        let Some(result) = self.change(move |worker| Ok(worker.click(id, click, allowed)?)).await? else {
+            return Ok(());
+        };
         errors::of_resume(result.await.unwrap_or(SendResult::Unknown))
     }
 }

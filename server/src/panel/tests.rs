@@ -5,10 +5,10 @@ use engine::config::{Cause, Layer};
 use engine::watch::Watch;
 
 use crate::judge::CallError;
-use crate::protocol::CallFailure;
 use crate::settings::{FILE_NAME, FileError, read_edits};
 use crate::store::StoreError;
 use crate::webhook::WebhookError;
+use engine::provider_error::Failure;
 
 #[test]
 fn every_failure_that_the_panel_shows_reads_as_chinese() {
@@ -46,7 +46,7 @@ fn every_failure_that_the_panel_shows_reads_as_chinese() {
 #[test]
 fn a_judges_failure_is_its_cause_and_the_providers_own_words() {
     let message = r#"401: {"message":"Permission denied for this key"}"#.to_owned();
-    let failure = CallFailure { code: "AUTH".into(), message, status: Some(401), retry_after_ms: None };
+    let failure = Failure { code: "AUTH".into(), message, status: Some(401), retry_after_ms: None };
     let failure = CallError::from(failure).failure;
     let words = failure.words(engine::text::Lang::En);
     assert_eq!(words, "The key or account was not accepted: Permission denied for this key (HTTP 401)");

@@ -26,7 +26,12 @@ type Answer<T> = Result<T, ClickError>;
 
 impl Worker {
     /// Where a resume is sent, the receiver gets the host's answer. `allowed` is the key of a held step to permit first.
-    pub fn click(&mut self, row: RowId, click: Click, allowed: Option<u32>) -> Answer<Option<oneshot::Receiver<SendResult>>> {
+    pub fn click(
+        &mut self,
+        row: RowId,
+        click: Click,
+        allowed: Option<u32>,
+    ) -> Answer<Option<oneshot::Receiver<SendResult>>> {
         // Catching up before any other click could send the very resume that it is meant to stop.
         if click == Click::Continue {
             self.catch_up()?;
@@ -40,8 +45,7 @@ impl Worker {
         if !self.owner.is(&owner) && Owner::is_alive(&owner) {
             return Err(ClickError::OtherProcess);
         }
-        let actions =
-            self.apply(&session, &event.into(), None)?.map_err(ClickError::Refused)?;
+        let actions = self.apply(&session, &event.into(), None)?.map_err(ClickError::Refused)?;
         Ok(actions.iter().any(|action| matches!(action, Action::Host(HostAction::Resume(_)))).then(|| {
             let (sender, result) = oneshot::channel();
             self.clicks.insert((session, turn), sender);

@@ -13,6 +13,7 @@ use tokio::task::AbortHandle;
 
 use super::Runtime;
 use super::backlog::Work;
+use crate::awake::Awake;
 use crate::clock;
 use crate::protocol::FromChild;
 
@@ -22,12 +23,13 @@ const ANSWER_PATIENCE: Duration = Duration::from_secs(30);
 pub struct Effects {
     runtime: Arc<Runtime>,
     tasks: HashMap<(SessionId, Turn), AbortHandle>,
+    awake: Awake,
     has_said_nothing_is_watched: bool,
 }
 
 impl Effects {
     pub fn new(runtime: Arc<Runtime>) -> Self {
-        Self { runtime, tasks: HashMap::new(), has_said_nothing_is_watched: false }
+        Self { runtime, tasks: HashMap::new(), awake: Awake::default(), has_said_nothing_is_watched: false }
     }
 
     pub fn pending_sessions(&self) -> Vec<SessionId> {
@@ -56,6 +58,7 @@ impl Effects {
             }
             Action::Notify(notification) => runtime.alerts.tell(*notification, config),
             Action::JudgeResult(failure) => runtime.alerts.judge_result(failure, config),
+            Action::KeepAwake(is_needed) => self.awake.set(session, is_needed),
             // The worker answers a command itself, since it knows who asked.
             Action::Reply(_) => {}
             Action::AskJudge { turn, prompt, judge, timeout_ms } => {
@@ -94,7 +97,7 @@ impl Effects {
                 // Nothing to wait for here, but the session must count as pending.
                 self.set_task(id, *turn, Some(tokio::spawn(async {}).abort_handle()));
             }
-            HostAction::Gate(_) | HostAction::Admit { .. } => {}
+            HostAction::Gate(_) | HostAction::PauseGoal | HostAction::Admit { .. } => {}
             HostAction::Order(_) | HostAction::Inspect { .. } | HostAction::Say { .. } | HostAction::Exit(_) => {}
         }
     }

@@ -120,12 +120,20 @@ impl Runtime {
                 let Some(news) = self.streams.streamed(&session, call, &batch) else { return };
                 event(session, news)
             }
-            ToChild::CallFailed { call, standing, code, message } => {
-                let trouble = Trouble::Error { error: ProviderError::read(&code, &message, clock::now()) };
+            ToChild::CallFailed { call, standing, failure } => {
+                let trouble = Trouble::Error { error: ProviderError::of(&failure, clock::now()) };
                 event(standing.session.clone(), HostEvent::Troubled(standing, call, trouble))
             }
-            ToChild::Prompting { standing, question } => {
-                event(standing.session.clone(), HostEvent::Prompting(standing, question))
+            ToChild::Prompting { standing, call, prompt } => {
+                event(standing.session.clone(), HostEvent::Prompting(standing, call, prompt))
+            }
+            ToChild::ToolIdle { standing, call, label, seconds } => event(
+                standing.session.clone(),
+                HostEvent::Troubled(standing, call, Trouble::IdleTool { label, seconds }),
+            ),
+            // Answered by the worker, so that an order for the stream goes first.
+            ToChild::StreamEnd { session, call } => {
+                Box::new(move |worker: &mut Worker| worker.runtime.host.send(FromChild::Read { session, call }))
             }
             ToChild::Missed { session, turn } => event(session, HostEvent::Missed(turn)),
             ToChild::Resumed { session, turn, result } => event(session, HostEvent::Answered(turn, result)),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use engine::ending::{SessionId, Turn};
 use engine::history::Exchange;
 use engine::sample::Sample;
-use engine::session::{Action, Context, Event, HostEvent, Refusal, SendResult, TimerEvent};
+use engine::session::{Action, Context, Event, HostAction, HostEvent, Refusal, SendResult, TimerEvent};
 use tokio::sync::oneshot;
 
 use super::Runtime;
@@ -75,7 +75,7 @@ impl Worker {
     ) -> store::Result<Result<Vec<Action>, Refusal>> {
         let (settings, owner) = (self.runtime.settings.current(), &self.owner.0);
         let decided = self.store.with(|store| {
-            let mut change = store.begin(id, event.turn())?;
+            let mut change = store.begin_for(id, event.parent(), event.turn())?;
             let now = clock::now();
             let context = Context { config: settings.config.as_ref(), all_paused: change.all_paused()?, now };
             let actions = match change.session.handle(event, context) {
@@ -84,13 +84,15 @@ impl Worker {
             };
             let is_changed = change.save(owner, now)?;
             keep_extras(&change, event, exchange, owner)?;
-            Ok(Ok((actions, is_changed, change.commit()?)))
+            Ok(Ok((actions, is_changed, change.root.clone(), change.commit()?)))
         })?;
-        Ok(decided.map(|(actions, is_changed, session)| {
+        Ok(decided.map(|(actions, is_changed, root, session)| {
             let own_config = session.ledger.own_config(settings.config.as_ref());
             let config = own_config.as_ref().or(settings.config.as_ref());
             for action in &actions {
-                self.effects.carry_out(id, action.clone(), config);
+                // The gate stands before the whole job.
+                let is_jobs = matches!(action, Action::Host(HostAction::Gate(_) | HostAction::Say { .. }));
+                self.effects.carry_out(if is_jobs { &root } else { id }, action.clone(), config);
             }
             if is_changed {
                 self.store.note_written();

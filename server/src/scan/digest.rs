@@ -21,7 +21,8 @@ const REASONING_BYTES: usize = 12_000;
 
 const PLUGIN: &str = "dsh-stall-guard";
 /// Messages by which DSH wakes an agent.
-const WAKING_KINDS: [&str; 6] = ["goal", "retry", "schedule", "subagent-settled", "tool-jobs", "user-question-reply"];
+const WAKING_KINDS: [&str; 7] =
+    ["agent-message", "goal", "retry", "schedule", "subagent-settled", "tool-jobs", "user-question-reply"];
 
 /// What an event means to a reader of endings.
 pub enum Moment<'a> {
@@ -96,6 +97,10 @@ impl Digest {
     }
 
     fn end_turn(&mut self, Reason { kind, error, reason: aborted_by }: Reason) -> &Ending {
+        // What a failed try streamed is the turn's last word only if its error ended the turn.
+        if kind != "error" {
+            self.streamed.clear();
+        }
         self.ending.closing = self.closing();
         // A host that shuts down has stopped the turn, but the user has not.
         self.ending.state.stopped |= kind == "aborted" && aborted_by.is_none_or(|by| by.kind != "disposed");

@@ -42,8 +42,8 @@ pub fn verdict(verdict: Verdict) -> &'static str {
 pub fn state(record: &Record) -> Option<&'static str> {
     match record.state {
         State::Judging(_) | State::Checking | State::Sending { .. } => Some("busy"),
-        State::Scheduled(_) | State::Retrying { .. } => Some("scheduled"),
-        State::Running | State::Closing(_) => Some("open"),
+        State::Scheduled(_) | State::Retrying { .. } | State::AwaitsAnswer { .. } => Some("scheduled"),
+        State::Running | State::Asking { .. } | State::Closing(_) => Some("open"),
         State::Deferred => Some("deferred"),
         _ => record.is_waiting().then_some("waiting"),
     }
@@ -65,9 +65,15 @@ pub fn tokens(record: &Record) -> i64 {
 pub fn troubles(record: &Record) -> Option<Json<Vec<(String, &'static str)>>> {
     let kind = |Incident { route, trouble, .. }: &Incident| match trouble {
         Trouble::Error { .. } => Some((route.clone(), "error")),
-        Trouble::Silence { .. } => Some((route.clone(), "hang")),
-        Trouble::Repetition | Trouble::CallLoop { .. } | Trouble::SameFailure { .. } => Some((route.clone(), "loop")),
-        Trouble::Stall { .. } | Trouble::JudgeFailure | Trouble::TokenLimit | Trouble::HeldStep { .. } => None,
+        Trouble::Silence { .. } | Trouble::IdleTool { .. } => Some((route.clone(), "hang")),
+        Trouble::Repetition { .. } | Trouble::CallLoop { .. } | Trouble::SameFailure { .. } => {
+            Some((route.clone(), "loop"))
+        }
+        Trouble::Stall { .. }
+        | Trouble::JudgeFailure
+        | Trouble::TokenLimit
+        | Trouble::HeldStep { .. }
+        | Trouble::Question { .. } => None,
     };
     let troubles: Vec<_> = record.incidents.iter().filter_map(kind).collect();
     (!troubles.is_empty()).then_some(Json(troubles))

@@ -65,9 +65,9 @@ impl Reader {
         Ok(())
     }
 
-    /// Oldest first.
+    /// Oldest first, with those of its subagents.
     pub fn records_of(&self, job: &Job) -> Result<Vec<Record>> {
-        let query = "SELECT record FROM verdicts WHERE session = ?1 AND job = ?2 ORDER BY turn";
+        let query = "SELECT record FROM verdicts WHERE (session = ?1 OR parent = ?1) AND job = ?2 ORDER BY id";
         let records = self.list(query, params![job.session.0, job.request_seq], |row| Ok(masked(row, 0)))?;
         Ok(records.into_iter().flatten().collect())
     }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use engine::Millis;
+use engine::ending::SessionId;
 use engine::history::{CHART_DAYS, Counter, Exchange, PAGE_ROWS, Page, Query, Row, RowId, Stats, Tally, Troubles};
 use engine::sample::{Label, Sample};
 use engine::secrets::mask;
-use engine::ending::SessionId;
 use engine::session::Ledger;
 use rusqlite::types::Value;
 use rusqlite::{OptionalExtension, params, params_from_iter};
@@ -113,7 +113,8 @@ impl Reader {
 
     /// The sessions that have a mode or a finish line of their own, latest first.
     pub fn own_terms(&self) -> Result<Vec<(SessionId, Ledger)>> {
-        let query = format!("SELECT id, ledger FROM sessions WHERE has_terms ORDER BY touched_at DESC LIMIT {ATTENTION_ROWS}");
+        let query =
+            format!("SELECT id, ledger FROM sessions WHERE has_terms ORDER BY touched_at DESC LIMIT {ATTENTION_ROWS}");
         let rows = self.list(&query, [], |row| Ok((SessionId(row.get(0)?), readable(row, 1))))?;
         Ok(rows.into_iter().filter_map(|(session, ledger)| Some((session, ledger?))).collect())
     }
@@ -146,7 +147,17 @@ impl Reader {
 
     fn read_row(&self, row: &rusqlite::Row) -> rusqlite::Result<(RowId, Option<Row>)> {
         let (id, mark, session_paused, has_exchange) = (RowId(row.get(0)?), readable(row, 2), row.get(3)?, row.get(4)?);
-        Ok((id, masked(row, 1).map(|record| Row { id, record, pending: readable(row, 5).unwrap_or_default(), session_paused, has_exchange, mark })))
+        Ok((
+            id,
+            masked(row, 1).map(|record| Row {
+                id,
+                record,
+                pending: readable(row, 5).unwrap_or_default(),
+                session_paused,
+                has_exchange,
+                mark,
+            }),
+        ))
     }
 
     pub(super) fn list<T>(

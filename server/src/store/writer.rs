@@ -40,17 +40,19 @@ impl Store {
 
     /// Takes the write lock and loads a session: its ledger, its latest job, its latest two records, and the record of `turn`.
     pub fn begin<'a>(&'a mut self, id: &'a SessionId, turn: Option<Turn>) -> Result<Change<'a>> {
+        self.begin_for(id, None, turn)
+    }
+
+    /// Likewise. A subagent, which `parent` or its own records show it to be, gets its parent's ledger and job.
+    pub fn begin_for<'a>(
+        &'a mut self,
+        id: &'a SessionId,
+        parent: Option<&SessionId>,
+        turn: Option<Turn>,
+    ) -> Result<Change<'a>> {
         let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         // A newer release that shares the folder may have migrated the store since it was opened.
         file::version(&transaction)?;
-        // Of a ledger that cannot be read, the pause is still known. The engine notices a budget that is lost.
-        let read_ledger = |row: &rusqlite::Row| {
-            let paused = row.get(1)?;
-            Ok(readable(row, 0).unwrap_or(Ledger { paused, ..Ledger::default() }))
-        };
-        let query = "SELECT ledger, paused FROM sessions WHERE id = ?1";
-        let ledger: Ledger =
-            transaction.prepare_cached(query)?.query_row([&id.0], read_ledger).optional()?.unwrap_or_default();
         let records: Vec<Option<Record>> = transaction
             .prepare_cached(
                 "SELECT record FROM verdicts WHERE session = ?1 AND turn IN (
@@ -59,14 +61,24 @@ impl Store {
             )?
             .query_map(params![id.0, turn], |row| Ok(readable(row, 0)))?
             .collect::<rusqlite::Result<_>>()?;
+        let root =
+            parent.or_else(|| records.iter().flatten().find_map(|record| record.parent.as_ref())).unwrap_or(id).clone();
+        // Of a ledger that cannot be read, the pause is still known. The engine notices a budget that is lost.
+        let read_ledger = |row: &rusqlite::Row| {
+            let paused = row.get(1)?;
+            Ok(readable(row, 0).unwrap_or(Ledger { paused, ..Ledger::default() }))
+        };
+        let query = "SELECT ledger, paused FROM sessions WHERE id = ?1";
+        let ledger: Ledger =
+            transaction.prepare_cached(query)?.query_row([&root.0], read_ledger).optional()?.unwrap_or_default();
         let job: Option<Option<Job>> = transaction
             .prepare_cached("SELECT job FROM jobs WHERE session = ?1 AND request_seq = ?2")?
-            .query_row(params![id.0, ledger.budget.request_seq], |row| Ok(readable(row, 0)))
+            .query_row(params![root.0, ledger.budget.request_seq], |row| Ok(readable(row, 0)))
             .optional()?;
         let has_unreadable = records.contains(&None);
         let (records, jobs) = (records.into_iter().flatten().collect(), job.into_iter().flatten().collect());
-        let loaded = Session { ledger, records, jobs };
-        Ok(Change { transaction, id, session: loaded.clone(), loaded, has_unreadable })
+        let loaded = Session { subagent: (root != *id).then(|| id.clone()), ledger, records, jobs };
+        Ok(Change { transaction, id, root, session: loaded.clone(), loaded, has_unreadable })
     }
 
     /// A row's session and turn, and the process that last had it in hand.
@@ -99,13 +111,13 @@ pub(super) fn all_paused(connection: &Connection) -> Result<bool> {
 pub(super) fn save_record(connection: &Connection, record: &Record, is_new: bool, owner: &str) -> Result<()> {
     let statement = if is_new {
         // An unreadable row of this turn stays as it is.
-        "INSERT INTO verdicts (session, turn, owner, at, route, verdict, state, resumed_by, recovered, tokens, words, record, job, troubles)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14) ON CONFLICT DO NOTHING"
+        "INSERT INTO verdicts (session, turn, owner, at, route, verdict, state, resumed_by, recovered, tokens, words, record, job, troubles, parent)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15) ON CONFLICT DO NOTHING"
     } else {
         // A row changes hands only when this process takes it up, not when it retitles or dismisses it.
         "UPDATE verdicts SET owner = iif(?7 IN ('busy', 'scheduled', 'deferred', 'open') AND state IS NOT ?7, ?3, owner),
              at = ?4, route = ?5, verdict = ?6, state = ?7, resumed_by = ?8, recovered = ?9, tokens = ?10,
-             words = ?11, record = ?12, job = ?13, troubles = ?14
+             words = ?11, record = ?12, job = ?13, troubles = ?14, parent = ?15
          WHERE session = ?1 AND turn = ?2"
     };
     connection.prepare_cached(statement)?.execute(params![
@@ -123,6 +135,7 @@ pub(super) fn save_record(connection: &Connection, record: &Record, is_new: bool
         Json(record),
         record.job,
         columns::troubles(record),
+        record.parent.as_ref().map(|parent| &parent.0),
     ])?;
     Ok(())
 }
@@ -155,6 +168,8 @@ pub(super) fn save_job(connection: &Connection, job: &Job) -> Result<()> {
 pub struct Change<'a> {
     transaction: Transaction<'a>,
     id: &'a SessionId,
+    /// The session that has the ledger and the job.
+    pub root: SessionId,
     loaded: Session,
     has_unreadable: bool,
     pub session: Session,
@@ -203,7 +218,15 @@ impl Change<'_> {
             let has_detour = ledger.budget.fallbacks().next().is_some();
             self.transaction
                 .prepare_cached("INSERT OR REPLACE INTO sessions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)")?
-                .execute(params![self.id.0, Json(ledger), ledger.paused, ledger.is_in_use(), now, has_detour, has_terms])?;
+                .execute(params![
+                    self.root.0,
+                    Json(ledger),
+                    ledger.paused,
+                    ledger.is_in_use(),
+                    now,
+                    has_detour,
+                    has_terms
+                ])?;
         }
         for gone in self.loaded.records.iter().filter(|record| self.session.record(record.turn).is_none()) {
             let statement = "DELETE FROM verdicts WHERE session = ?1 AND turn = ?2";

@@ -70,7 +70,13 @@ impl Message {
         lines.insert(1, (lang.pick("待处理", "Waiting"), waits.clone()));
         lines.push((lang.pick("证据", "Evidence"), quote(&notification.evidence.join(" · "), EVIDENCE_BYTES)));
         let folder = if cwd.is_empty() { String::new() } else { format!(" ({})", quote(cwd, BRIEF_BYTES / 2)) };
-        Self { lang, headline, brief: format!("{}{folder} {waits}", quote(session, BRIEF_BYTES)).trim_end().to_owned(), profile, lines }
+        Self {
+            lang,
+            headline,
+            brief: format!("{}{folder} {waits}", quote(session, BRIEF_BYTES)).trim_end().to_owned(),
+            profile,
+            lines,
+        }
     }
 
     fn in_full(&self) -> String {

@@ -16,7 +16,7 @@ pub const REPORT_ZH: &str = "问题出在 `Lexer::next`：输入末尾没有换�
 pub fn ending(session: &str, turn: Turn, stalls: bool) -> Ending {
     let step = |number| {
         let (arguments, result) = (format!(r#"{{"path":"src/module_{number}.rs"}}"#), REPORT_EN[..200].to_owned());
-        let call = Call { tool: "read".into(), arguments, ok: Some(true), result };
+        let call = Call { tool: "read".into(), arguments, ok: Some(true), exit: None, result };
         Entry::Step(Step { turn, text: format!("Reading module {number}."), calls: vec![call] })
     };
     let last_words = if stalls { Reply::STALL } else { Reply::DONE };

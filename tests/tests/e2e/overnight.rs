@@ -161,7 +161,7 @@ async fn prompts_that_an_error_strands_wait_and_continue_goes_ahead_of_them() {
 async fn another_mode_reports_a_hang_and_its_button_cuts_it() {
     let dsh = Dsh::borrow(json!({ "hangSeconds": 1 })).await;
     let session = dsh.play([Reply::text("The bug is in").then_hang()]).await;
-    let row = dsh.guard().row_when(&session, 1, |record| record.state == State::Held(Hold::Stuck)).await;
+    let row = dsh.guard().row_when(&session, 1, |record| record.state.hold() == Some(Hold::Stuck)).await;
     assert_eq!(session.script.worker_requests()[0].closed_at(), None);
     dsh.guard().resume(row.id).await.expect("the button works");
     assert_eq!(session.turns_ended(1).await.endings(), ["completed"]);

@@ -104,7 +104,7 @@ fn progress_that_no_call_started() {
 
 #[test]
 fn a_claim_of_running_work_is_weighed_against_the_hosts_jobs() {
-    let older_job = || Some(vec![Work { label: "import".into(), for_request: false }]);
+    let older_job = || Some(vec![Work { label: "import".into(), for_request: false, ..Default::default() }]);
     for closing in ["The import is running, results shortly.", "导入正在后台运行，完成后我会告诉你。"]
     {
         for (work, expected) in

@@ -24,7 +24,9 @@ impl Timeline {
     fn tries(&mut self, command: &str) -> bool {
         let seen = Box::new(self.ending(|_| ()).standing);
         self.event(HostEvent::AboutToHarm(seen, 1, HeldStep::new(command, Harm::Files)));
-        let admitted = |it: &Action| if let Action::Host(HostAction::Admit { denial, .. }) = it { Some(denial.is_none()) } else { None };
+        let admitted = |it: &Action| {
+            if let Action::Host(HostAction::Admit { denial, .. }) = it { Some(denial.is_none()) } else { None }
+        };
         self.actions.iter().rev().find_map(admitted).unwrap()
     }
 }
@@ -57,9 +59,16 @@ fn a_check_that_cannot_answer_needs_the_user_and_none_runs_in_plan_mode_or_after
         t.types("until make check").unwrap();
         t
     };
-    let cannot = [CheckResult::Exited { status: 127 }, CheckResult::TimedOut, CheckResult::CannotStart { detail: "no sandbox".into() }];
+    let cannot = [
+        CheckResult::Exited { status: 127 },
+        CheckResult::TimedOut,
+        CheckResult::CannotStart { detail: "no sandbox".into() },
+    ];
     for result in cannot {
-        assert_eq!(checking().claims(|_| ()).check_gives(result).expect(Status::Held(Hold::CheckFailed), 0).outcome(), Outcome::NeedsYou);
+        assert_eq!(
+            checking().claims(|_| ()).check_gives(result).expect(Status::Held(Hold::CheckFailed), 0).outcome(),
+            Outcome::NeedsYou
+        );
     }
     checking().claims(|ending| ending.state.plan_mode = true).expect(Status::Held(Hold::PlanMode), 0);
     checking().ends(|ending| ending.reason = EndReason::Aborted).expect(Status::LeftAlone(Veto::Stopped), 0);

@@ -8,7 +8,9 @@ mod nights;
 mod overnight;
 mod properties;
 mod races;
+mod routes;
 mod verdicts;
+mod waits;
 
 use serde_json::{Value, json};
 
@@ -31,6 +33,7 @@ enum Status {
     Retrying { due: Millis },
     Judging,
     Checking,
+    Asking,
     Deferred,
     Scheduled { by: Sender, due: Millis },
     Sending { by: Sender },
@@ -174,6 +177,7 @@ impl Timeline {
             State::Retrying { plan, .. } => Status::Retrying { due: plan.due },
             State::Judging(_) => Status::Judging,
             State::Checking => Status::Checking,
+            State::Asking { .. } | State::AwaitsAnswer { .. } => Status::Asking,
             State::Deferred => Status::Deferred,
             State::Scheduled(plan) => Status::Scheduled { by: plan.by, due: plan.due },
             State::Sending { plan, .. } => Status::Sending { by: plan.by },

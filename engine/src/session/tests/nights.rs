@@ -74,6 +74,7 @@ struct JobSeen {
     was_refused: bool,
     was_told: bool,
     rounds: BTreeMap<String, u32>,
+    answered: Vec<String>,
     /// Since when no model has answered.
     down_since: Option<Millis>,
 }
@@ -141,7 +142,13 @@ impl Night {
             ending.closing.text = if reason == EndReason::Completed { "Done.".into() } else { String::new() };
             (ending.state.stopped, ending.state.ended_by_guard) = (self.job.is_stopped, reason == EndReason::Blocked);
             let steps = (1..=self.job.done).map(new_step).collect();
-            ending.job = JobSoFar { started_at: 1, steps, tokens: self.call * 1000 };
+            ending.job = JobSoFar {
+                started_at: 1,
+                steps,
+                tokens: self.call * 1000,
+                answered: self.job.answered.clone(),
+                ..JobSoFar::default()
+            };
             ending.reason = reason;
         })
     }
@@ -173,6 +180,11 @@ impl Night {
         self.call += 1;
         self.steps = self.steps.max(1);
         self.tell(HostEvent::Stepped(self.standing()));
+        if self.queue.iter().any(|action| matches!(action, Action::Host(HostAction::Order(_)))) {
+            // The token limit.
+            self.phase = Phase::AwaitsOrder(EndReason::Blocked);
+            return;
+        }
         let turnout = match self.tempers[ROUTES.iter().position(|route| *route == self.route).unwrap()] {
             Temper::Always(turnout) => turnout,
             Temper::Flaky if self.dice.below(60) == 0 => REFUSED,
@@ -184,6 +196,7 @@ impl Night {
         let (trouble, reason) = match turnout {
             Turnout::Progress | Turnout::Stall => {
                 self.job.down_since = None;
+                self.job.answered = vec![self.route.clone()];
                 return match turnout {
                     Turnout::Stall => self.end_turn(EndReason::MaxTokens),
                     _ if self.job.done == self.length => self.end_turn(EndReason::Completed),
@@ -191,7 +204,7 @@ impl Night {
                 };
             }
             Turnout::Silence => (Trouble::Silence { seconds: 180 }, error("TIMEOUT", "timed out")),
-            Turnout::Repetition => (Trouble::Repetition, error("TIMEOUT", "timed out")),
+            Turnout::Repetition => (Trouble::Repetition { shape: self.call as u32 }, error("TIMEOUT", "timed out")),
             Turnout::Circle => (Trouble::CallLoop { tools: vec!["read".into()] }, EndReason::Blocked),
             Turnout::Fails(code, message) if self.config().mode != Mode::Overnight => {
                 return self.end_turn(error(code, message));
@@ -228,7 +241,7 @@ impl Night {
             Action::Notify(told) => {
                 self.job.was_told |= matches!(told.topic, Topic::Waiting | Topic::GaveUp | Topic::NeedsYou)
             }
-            Action::Host(_) | Action::Reply(_) | Action::JudgeResult(_) => {}
+            Action::Host(_) | Action::Reply(_) | Action::JudgeResult(_) | Action::KeepAwake(_) => {}
         }
     }
 
@@ -261,10 +274,11 @@ impl Night {
     fn follow(&mut self, order: Order) {
         assert_eq!(self.config().mode, Mode::Overnight, "an open turn was touched in another mode");
         let Phase::AwaitsOrder(reason) = self.phase.clone() else { panic!("{order:?} while {:?}", self.phase) };
-        assert_eq!((order.turn, order.call), (self.t.turn, self.call));
+        assert!(order.turn == self.t.turn && [0, self.call].contains(&order.call));
         match order.then {
             Then::Wait => self.expect_outage_in_time(),
             Then::Fail | Then::EndTurn => self.end_turn(reason),
+            Then::Cancel { .. } => unreachable!("no tool hangs here"),
             Then::Note { .. } => (self.phase, self.steps) = (Phase::Running, self.steps + 1),
             Then::Retry { detour, .. } => {
                 self.take_route(detour);

@@ -54,7 +54,10 @@ impl Timeline {
     pub(super) fn types(&mut self, typed: &str) -> Result<String, String> {
         self.actions.clear();
         self.event(UserEvent::Command(Box::new(self.ending(|_| ()).standing), typed.into()));
-        self.actions.iter().find_map(|it| if let Action::Reply(reply) = it { Some(reply.clone()) } else { None }).unwrap()
+        self.actions
+            .iter()
+            .find_map(|it| if let Action::Reply(reply) = it { Some(reply.clone()) } else { None })
+            .unwrap()
     }
 }
 
@@ -88,8 +91,11 @@ fn a_silence_is_cut_with_a_doubling_limit_and_then_is_an_outage() {
 #[test]
 fn a_stream_that_repeats_itself_is_cut_twice_on_each_route() {
     let mut t = night(json!({ "fallbackRoutes": [BACKUP] }));
-    let orders =
-        [ROUTE, ROUTE, ROUTE, BACKUP, BACKUP, BACKUP].map(|route| t.meets(route, Trouble::Repetition).unwrap());
+    let mut shape = 0;
+    let orders = [ROUTE, ROUTE, ROUTE, BACKUP, BACKUP, BACKUP].map(|route| {
+        shape += 1;
+        t.meets(route, Trouble::Repetition { shape }).unwrap()
+    });
     let (stay, backup) = (retry(None, false), retry(Some(BACKUP), false));
     assert_eq!(orders, [stay.clone(), stay, backup.clone(), backup.clone(), backup, Then::Fail]);
     t.fails().expect(Status::Held(Hold::Looping), 0);
@@ -102,7 +108,7 @@ fn calls_in_circles_get_one_note_then_the_end_of_the_turn_which_is_no_denial() {
         [(vec![BACKUP], Status::Sending { by: Sender::Auto }), (vec![], Status::Held(Hold::Looping))]
     {
         let mut t = night(json!({ "fallbackRoutes": fallbacks }));
-        assert!(matches!(t.meets(ROUTE, circle()), Some(Then::Note { text }) if text.starts_with("[Stall Guard]")));
+        assert!(matches!(t.meets(ROUTE, circle()), Some(Then::Note { text, .. }) if text.starts_with("[Stall Guard]")));
         assert_eq!(t.meets(ROUTE, circle()), Some(Then::EndTurn));
         t.ends(|ending| (ending.reason, ending.state.ended_by_guard) = (EndReason::Blocked, true));
         assert_eq!(t.status(), status);

@@ -34,7 +34,10 @@ fn moves() -> impl Strategy<Value = Move> {
         |ending| ending.reason = EndReason::Error { code: "SERVER".into(), message: String::new() },
         |ending| ending.reason = EndReason::Aborted,
         |ending| ending.state.queued = true,
-        |ending| ending.work = Some(vec![Work { label: String::new(), for_request: true }]),
+        |ending| {
+            ending.work = Some(vec![Work { label: String::new(), for_request: true, ..Default::default() }]);
+            ending.closing.text = "I am waiting for the build to end.".into();
+        },
     ];
     let due = |turn| TimerEvent::Due(turn).into();
     let late: Vec<fn(Turn) -> Event> = vec![
@@ -135,7 +138,10 @@ impl Host {
     fn check(&mut self, next: &Move, t: &mut Timeline, rounds: usize) {
         for action in std::mem::take(&mut t.actions) {
             if let Action::Host(HostAction::Check { turn, .. }) = action {
-                assert!(turn == t.turn && !self.taken_by_user.contains(&turn) && !t.session.ledger.paused, "a check over the user");
+                assert!(
+                    turn == t.turn && !self.taken_by_user.contains(&turn) && !t.session.ledger.paused,
+                    "a check over the user"
+                );
             }
             let Action::Host(HostAction::Resume(Resume { expect_turn: turn, expect_state, .. })) = action else {
                 continue;

@@ -149,7 +149,10 @@ fn after_a_restart_whatever_was_pending_waits_and_its_round_stays_spent() {
 
 #[test]
 fn a_deferred_ending_is_looked_at_again_when_its_work_ends() {
-    let working = |ending: &mut Ending| ending.work = Some(vec![Work { label: "build".into(), for_request: true }]);
+    let working = |ending: &mut Ending| {
+        ending.work = Some(vec![Work { label: "build".into(), for_request: true, ..Default::default() }]);
+        ending.closing.text = "The build runs in the background, and I am waiting for it.".into();
+    };
     let mut t = Timeline::new(json!({}));
     t.ends(working);
     t.event(HostEvent::WorkEnded(t.ending(working))).expect(Status::Deferred, 0);

@@ -14,7 +14,7 @@ fn only_a_watched_turn_of_one_step_or_of_enough_steps_is_checked() {
     assert!(is_checked(json!({}), |_| ()));
     assert!(!is_checked(json!({ "enabled": false }), |_| ()));
     assert!(!is_checked(json!({}), |ending| ending.route = "relay/other".into()));
-    assert!(!is_checked(json!({}), |ending| ending.state.subagent = true));
+    assert!(!is_checked(json!({}), |ending| ending.parent = Some(Default::default())));
     assert!(is_checked(json!({ "minTurnSteps": 5 }), |ending| ending.steps = 1));
     assert!(!is_checked(json!({ "minTurnSteps": 5 }), |ending| ending.steps = 4));
     assert!(is_checked(json!({ "minTurnSteps": 5 }), |ending| ending.steps = 5));

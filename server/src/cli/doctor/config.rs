@@ -174,6 +174,12 @@ fn check_routes(profile: &Profile, config: &Config, resolved: &Resolved, catalog
             );
         }
     }
+    if let Some(Err(why)) = config.can().keep_awake.then(crate::awake::check) {
+        found.ok(tr!(
+            "守卫无法阻止这台电脑休眠（{why}）。如果它会休眠，请在通宵前关闭自动休眠",
+            "the guard cannot keep this machine awake ({why}); if it sleeps by itself, switch that off before a night"
+        ));
+    }
     if config.can().reroute && config.fallback_routes.is_empty() {
         found.ok(tr!(
             "fallbackRoutes 为空，所以服务中断时任务只会等待，额度用尽时任务就会结束",
