@@ -122,8 +122,12 @@ impl Dsh {
 
     /// A new session, with an empty script.
     pub async fn session(&self) -> Session {
+        self.session_in(&self.home.workspace()).await
+    }
+
+    pub async fn session_in(&self, folder: &std::path::Path) -> Session {
         let since = crate::now();
-        let created = self.api().call("session/create", json!({ "cwd": self.home.workspace() })).await;
+        let created = self.api().call("session/create", json!({ "cwd": folder })).await;
         Session { since, ..self.adopt(created["sessionId"].as_str().expect("the new session's id")) }
     }
 

@@ -61,3 +61,16 @@ pub fn source(record: &engine::record::Record) -> String {
     let source = serde_json::json!(record.ruling.as_ref().expect("a ruling").source);
     source.as_object().and_then(|map| map.keys().next()).map_or_else(|| "rule".to_owned(), String::clone)
 }
+
+/// An ending that waits for background work, and that the unscripted judge calls a stall.
+pub fn waits_for_work() -> Reply {
+    Reply::stall_with("The build runs in the background, and I am waiting for it to end.")
+}
+
+pub fn bash(command: &str) -> Reply {
+    Reply::call("bash", serde_json::json!({ "command": command, "description": "Run it" }))
+}
+
+pub fn write(path: &str, content: &str) -> Reply {
+    Reply::call("write", serde_json::json!({ "file_path": path, "content": content }))
+}

@@ -5,7 +5,7 @@ use engine::record::{Hold, State, Symptom, Veto};
 use serde_json::json;
 
 use crate::access::assert_foreign_requests_are_refused;
-use crate::common::{AUTO_RESUMED, not_resumed, resumed_once};
+use crate::common::{AUTO_RESUMED, not_resumed, resumed_once, waits_for_work};
 
 /// Plays all that the shim has to read or do differently from host to host. Gives a session that was resumed.
 async fn main_path(dsh: &mut Dsh) -> Session {
@@ -18,7 +18,7 @@ async fn main_path(dsh: &mut Dsh) -> Session {
     let record = resumed_once(dsh, &cut).await.0.record;
     assert_eq!((record.symptom, &*record.excerpt), (Symptom::ProviderError, "The parser drops"));
 
-    let busy = dsh.play([Reply::call("start_job", json!({})), Reply::stall()]).await;
+    let busy = dsh.play([Reply::call("start_job", json!({})), waits_for_work()]).await;
     not_resumed(dsh, &busy, State::Deferred).await;
     busy.command("/finish-job-quietly").await;
     dsh.guard().row_when(&busy, 1, |record| record.state == AUTO_RESUMED).await;

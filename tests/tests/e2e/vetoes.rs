@@ -7,7 +7,9 @@ use e2e::{Dsh, Gate, Home, Host, Reply, Session, until};
 use engine::record::{Click, Hold, State, Veto};
 use serde_json::{Value, json};
 
-use crate::common::{AUTO_RESUMED, LEAKED_CALL, not_resumed, resumed_once, stall_being_judged, working_stalls};
+use crate::common::{
+    AUTO_RESUMED, LEAKED_CALL, not_resumed, resumed_once, stall_being_judged, waits_for_work, working_stalls,
+};
 
 fn call(tool: &str) -> Reply {
     Reply::call(tool, json!({}))
@@ -93,7 +95,7 @@ async fn nothing_is_sent_while_plan_mode_is_on() {
 #[tokio::test]
 async fn an_ending_is_deferred_while_its_job_runs_and_looked_at_again_when_it_ends_quietly() {
     let dsh = Dsh::borrow(json!({})).await;
-    let session = dsh.play([call("start_job"), Reply::stall()]).await;
+    let session = dsh.play([call("start_job"), waits_for_work()]).await;
     not_resumed(&dsh, &session, State::Deferred).await;
     assert_eq!(session.script.judge_requests().len(), 0);
 
@@ -105,7 +107,7 @@ async fn an_ending_is_deferred_while_its_job_runs_and_looked_at_again_when_it_en
 #[tokio::test]
 async fn a_job_that_wakes_the_agent_needs_no_resume() {
     let dsh = Dsh::borrow(json!({})).await;
-    let session = dsh.play([call("start_job"), Reply::stall()]).await;
+    let session = dsh.play([call("start_job"), waits_for_work()]).await;
     not_resumed(&dsh, &session, State::Deferred).await;
     session.command("/finish-job").await;
     dsh.guard().expect(&session, 2, State::Closed).await;
@@ -115,7 +117,7 @@ async fn a_job_that_wakes_the_agent_needs_no_resume() {
 #[tokio::test]
 async fn a_job_from_before_the_request_defers_nothing() {
     let dsh = Dsh::borrow(json!({})).await;
-    let session = dsh.play([call("start_job"), Reply::done(), Reply::stall()]).await;
+    let session = dsh.play([call("start_job"), waits_for_work(), Reply::stall()]).await;
     dsh.guard().expect(&session, 1, State::Deferred).await;
     session.prompt("While that server runs, fix the lexer.").await;
     dsh.guard().expect(&session, 2, AUTO_RESUMED).await;
@@ -125,7 +127,7 @@ async fn a_job_from_before_the_request_defers_nothing() {
 async fn a_wake_up_that_the_agent_scheduled_defers_its_ending() {
     let dsh = Dsh::borrow(json!({})).await;
     let wake_up = json!({ "title": "Check CI", "prompt": "Check the build.", "after_seconds": 86_400 });
-    let session = dsh.play([Reply::call("schedule_create", wake_up), Reply::stall()]).await;
+    let session = dsh.play([Reply::call("schedule_create", wake_up), Reply::done()]).await;
     not_resumed(&dsh, &session, State::Deferred).await;
 }
 
