@@ -66,10 +66,10 @@ impl Catalog {
         self.0.get(provider).is_some_and(|models| models.is_open || models.known.iter().any(|known| known == model))
     }
 
-    /// Letter case does not count, as in `watchRoutes`.
-    pub fn may_run(&self, route: &str) -> bool {
+    /// Letter case does not count, as in `watchRoutes`. A provider that lists no model is taken to have any.
+    pub fn lists(&self, route: &str) -> bool {
         let provider = route.split('/').next().unwrap_or_default();
-        self.0.iter().any(|(name, models)| models.is_open && name.eq_ignore_ascii_case(provider))
+        self.0.iter().any(|(name, models)| models.known.is_empty() && name.eq_ignore_ascii_case(provider))
             || self.routes().any(|known| known.eq_ignore_ascii_case(route))
     }
 

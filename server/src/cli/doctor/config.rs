@@ -207,11 +207,21 @@ fn check_routes(profile: &Profile, config: &Config, resolved: &Resolved, catalog
             choose_watched(),
         );
     } else {
-        for route in routes.iter().filter(|route| !catalog.may_run(route)) {
-            found.warning(
-                tr!("watchRoutes：DSH 没有模型 {route}，{unless}", "watchRoutes: DSH has no model {route}, {unless}"),
-                choose_watched(),
+        for route in routes {
+            let fix = if route.contains([',', '，', '、', ';', '；', ' ', '\u{3000}']) {
+                tr!("请把每个模型写成列表里单独的一项。", "Write each model as an entry of its own.")
+            } else if route.contains('*') {
+                tr!("通配符不起作用；请改用 `watchMode: regex`。", "Wildcards do not work; use `watchMode: regex`.")
+            } else if catalog.lists(&route) {
+                continue;
+            } else {
+                choose_watched()
+            };
+            let message = tr!(
+                "watchRoutes：{route} 不匹配 DSH 列出的任何模型",
+                "watchRoutes: {route} matches no model that DSH lists"
             );
+            found.warning(message, fix);
         }
     }
 }

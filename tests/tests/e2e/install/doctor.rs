@@ -13,7 +13,7 @@ async fn an_error_exits_1_and_a_warning_0_and_nothing_is_written() {
         (json!({ "watchMode": "regex", "watchRegex": "(" }), 1, "error: watchRegex"),
         (json!({ "watchRoutes": ["mock/judge"] }), 1, "error: judge.model"),
         (json!({ "judge": null }), 0, "warning: judge: DSH has no model magpie/"),
-        (json!({ "watchRoutes": ["mock/gone"] }), 0, "warning: watchRoutes: DSH has no model mock/gone"),
+        (json!({ "watchRoutes": ["mock/gone"] }), 0, "warning: watchRoutes: mock/gone matches no model"),
     ] {
         home.write_row(&row(changes));
         let (code, report) = doctor(&home).await;

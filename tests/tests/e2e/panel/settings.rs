@@ -42,7 +42,7 @@ async fn the_settings_page_edits_tests_and_saves_a_draft() {
 
 async fn the_health_check_shows_what_doctor_finds(browser: &Browser) {
     browser.press(".doctor", "Check now").await;
-    browser.shows(".doctor", "DSH has no model gone/model").await;
+    browser.shows(".doctor", "gone/model matches no model").await;
     browser.lists(".doctor [data-tone=warn]", &["Warning"]).await;
 }
 
