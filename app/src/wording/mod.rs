@@ -152,6 +152,7 @@ pub fn cause(cause: &Cause) -> String {
         Cause::NotASwitch => tr!(cause.not_a_switch),
         Cause::NotANumber => tr!(cause.not_a_number),
         Cause::NotText => tr!(cause.not_text),
+        Cause::Garbled => tr!(cause.garbled),
         Cause::NotAList => tr!(cause.not_a_list),
         Cause::NotAMap => tr!(cause.not_a_map),
         Cause::Empty => tr!(cause.empty),

@@ -156,6 +156,9 @@ fn list(written: &Value) -> Result<impl Iterator<Item = &Value>, Cause> {
 
 fn text(written: &Value, max_chars: usize) -> Result<String, Cause> {
     let text = written.as_str().ok_or(Cause::NotText)?.replace("\r\n", "\n");
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        return Err(Cause::Garbled);
+    }
     if text.chars().count() > max_chars { Err(Cause::TooLong { max: max_chars }) } else { Ok(text) }
 }
 

@@ -38,6 +38,8 @@ pub enum Cause {
         choices: String,
     },
     NotText,
+    /// It holds U+FFFD, which is what DSH makes of bytes in another encoding.
+    Garbled,
     NotAList,
     NotAMap,
     Empty,
@@ -81,6 +83,7 @@ impl Cause {
             Self::OutOfRange { min, max } => tr!(lang, "必须在 {min} 到 {max} 之间", "must be from {min} to {max}"),
             Self::NotOneOf { choices } => tr!(lang, "必须是以下之一：{choices}", "must be one of: {choices}"),
             Self::NotText => tr!(lang, "必须是文本，请加上引号", "must be text; put it in quotes"),
+            Self::Garbled => tr!(lang, "含有乱码，请把文件保存为 UTF-8", "is garbled in its file; save it as UTF-8"),
             Self::NotAList => tr!(lang, "必须是列表，如 [a, b]", "must be a list, such as [first, second]"),
             Self::NotAMap => tr!(lang, "必须写成“字段: 值”的形式", "must be a map of fields"),
             Self::Empty => tr!(lang, "不能为空", "must not be empty"),

@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 
 use super::Labelled;
 
+const BOM: &[u8] = "\u{FEFF}".as_bytes();
 const MAX_LINE_BYTES: usize = 16 << 20;
 /// A file of the wrong kind is bad on every line, and the first few say so.
 const MAX_BAD_LINES: usize = 20;
@@ -39,6 +40,8 @@ enum Cause {
     NotJson(String),
     #[error("not a JSON object; each line must hold one whole object")]
     NotAnObject,
+    #[error("a JSON array, not JSON Lines; put each object on a line of its own, as `jq -c '.[]' FILE` does")]
+    Array,
     #[error("`{0}` is missing")]
     Missing(&'static str),
     #[error("`{field}` must be {expected}, not {found}")]
@@ -56,8 +59,10 @@ pub fn read(mut input: impl BufRead) -> Result<Vec<Labelled>, ReadError> {
             break;
         }
         let was_cut = bytes.len() > MAX_LINE_BYTES + 1 && !bytes.ends_with(b"\n");
-        if was_cut {
-            bad_lines.push(BadLine { number, cause: Cause::TooLong });
+        let is_first = endings.is_empty() && bad_lines.is_empty();
+        let is_array = is_first && bytes.strip_prefix(BOM).unwrap_or(&bytes).trim_ascii_start().starts_with(b"[");
+        if was_cut || is_array {
+            bad_lines.push(BadLine { number, cause: if is_array { Cause::Array } else { Cause::TooLong } });
             break;
         }
         match parse(&bytes, number) {

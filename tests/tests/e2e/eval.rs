@@ -183,6 +183,9 @@ async fn a_bad_line_is_reported_with_its_number_and_cause() {
         let run = eval_file([SIX.as_bytes(), b"\n", line].concat(), &[]).await;
         assert!(run.error().contains(&format!("line 8: {cause}")), "{}", run.stderr);
     }
+    for array in [r#"[{"closing": "a", "label": "finished"}]"#, "\u{FEFF}[\n  {\n  }\n]\n"] {
+        assert!(eval_file(array, &[]).await.error().contains("line 1: a JSON array, not JSON Lines"));
+    }
     assert!(eval_file("\n", &[]).await.error().contains("holds no endings"));
     assert!(eval(&["no-such-file.jsonl"]).await.error().contains("cannot read no-such-file.jsonl"));
 }

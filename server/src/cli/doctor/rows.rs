@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
 use engine::config::Layer;
 use engine::tr;
 use serde_json::{Value, json};
@@ -43,8 +42,8 @@ impl Rows {
         for (origin, file) in bundles.chain(own) {
             match read_patches(&file, found) {
                 Ok(patches) => patches.iter().for_each(|patch| rows.apply(patch, origin, &file, found)),
-                Err(error) => {
-                    found.error(format!("{error:#}"), how_to_mend(&error));
+                Err((message, fix)) => {
+                    found.error(message, fix);
                     is_whole = false;
                 }
             }
@@ -146,25 +145,7 @@ impl Rows {
     }
 }
 
-/// DSH's stock file is `[]`, and a row that is added to it does not replace that.
-#[derive(Debug, thiserror::Error)]
-#[error("{}", self.words())]
-struct LeftoverEmptyList {
-    file: PathBuf,
-    line: usize,
-}
-
-impl LeftoverEmptyList {
-    fn words(&self) -> String {
-        let (place, line) = (self.file.display(), self.line);
-        tr!(
-            "{place} 既有配置，第 {line} 行又留着表示空列表的 `[]`，DSH 因此无法启动",
-            "{place} has rows, and still has the empty list `[]` on line {line}, so DSH cannot start"
-        )
-    }
-}
-
-/// The number of the line with `[]`, if the file is a list of rows without it.
+/// The number of the line with DSH's stock `[]`, if the file is a list of rows without it.
 fn leftover_empty_list(text: &str) -> Option<usize> {
     let lines = || text.trim_start_matches('\u{FEFF}').lines();
     let rest_of = |line| str::trim_start(line).strip_prefix('[')?.trim_start().strip_prefix(']');
@@ -173,24 +154,49 @@ fn leftover_empty_list(text: &str) -> Option<usize> {
     yaml::parse(&without.collect::<Vec<_>>().join("\n")).ok()?.value.is_array().then_some(index + 1)
 }
 
-fn how_to_mend(error: &anyhow::Error) -> String {
-    if error.is::<LeftoverEmptyList>() {
-        tr!("删掉这个 `[]`。", "Delete the `[]`.")
+/// Fails with what is wrong, and what to do.
+fn read_patches(file: &Path, found: &mut Diagnoses) -> Result<Vec<Value>, (String, String)> {
+    let place = file.display();
+    let unreadable = |error| (format!("{error:#}"), tr!("请确认你能读取这个文件。", "See that you may read the file."));
+    let Some(text) = read_text(file).map_err(unreadable)? else { return Ok(Vec::new()) };
+    let patches = parse_patches(&text, file, found);
+    let full_width = yaml::full_width_line(&text).map(|line| {
+        let message = tr!(
+            "{place} 第 {line} 行有全角的冒号或空格，或者不换行空格，YAML 不把它们当作分隔符",
+            "line {line} of {place} has a full-width colon or space, or a no-break space, which YAML cannot use"
+        );
+        (message, tr!("请把它换成半角的。", "Type a plain one in its place."))
+    });
+    let Err(message) = patches else {
+        full_width.into_iter().for_each(|(message, fix)| found.warning(message, fix));
+        return Ok(patches.unwrap_or_default());
+    };
+    Err(if text.contains(['\0', char::REPLACEMENT_CHARACTER]) {
+        // A comment in GBK does no harm, so the file may have another fault.
+        let message = if text.contains('\0') { place.to_string() } else { message };
+        let message = tr!("{message}：文件不是 UTF-8 编码", "{message}: the file is not in UTF-8");
+        (message, tr!("请把它保存为 UTF-8。", "Save it as UTF-8."))
+    } else if let Some(line) = leftover_empty_list(&text) {
+        let message = tr!(
+            "{place} 既有配置，第 {line} 行又留着表示空列表的 `[]`，DSH 因此无法启动",
+            "{place} has rows, and still has the empty list `[]` on line {line}, so DSH cannot start"
+        );
+        (message, tr!("删掉这个 `[]`。", "Delete the `[]`."))
+    } else if text.lines().any(|line| line.starts_with("```")) {
+        (message, tr!("删掉从 Markdown 里带过来的 ``` 行。", "Delete the ``` lines, which came along from Markdown."))
     } else {
-        tr!(
+        let fix = tr!(
             "请修正这个文件：用空格缩进，每个冒号后面加一个空格。",
             "Mend the file. Indent with spaces, and put a space after each colon."
-        )
-    }
+        );
+        full_width.unwrap_or((message, fix))
+    })
 }
 
-fn read_patches(file: &Path, found: &mut Diagnoses) -> anyhow::Result<Vec<Value>> {
-    let Some(text) = read_text(file)? else { return Ok(Vec::new()) };
+fn parse_patches(text: &str, file: &Path, found: &mut Diagnoses) -> Result<Vec<Value>, String> {
     let place = file.display();
-    let document = yaml::parse(&text).map_err(|error| match leftover_empty_list(&text) {
-        Some(line) => LeftoverEmptyList { file: file.to_owned(), line }.into(),
-        None => anyhow::Error::from(error).context(tr!("{place} 不是有效的 YAML", "{place} is not valid YAML")),
-    })?;
+    let document = yaml::parse(text)
+        .map_err(|error| tr!("{place} 不是有效的 YAML：{error}", "{place} is not valid YAML: {error}"))?;
     for tag in document.unknown_tags {
         found.warning(
             tr!("{place} 里有标签 {tag}，而 DSH 只认识 !!js", "{place} has the tag {tag}, and DSH knows only !!js"),
@@ -198,21 +204,18 @@ fn read_patches(file: &Path, found: &mut Diagnoses) -> anyhow::Result<Vec<Value>
         );
     }
     let Value::Array(patches) = document.value else {
-        bail!(tr!(
+        return Err(tr!(
             "{place} 必须是一个列表，每条配置以 `- ` 开头；没有配置时写 `[]`",
             "{place} must be a list of rows that each start with `- `, or `[]` when there are none"
         ));
     };
-    for (patch, number) in patches.iter().zip(1..) {
-        ensure!(
-            patch.is_object(),
-            tr!(
-                "{place} 的第 {number} 条配置必须是映射，例如 `- id: {GUARD_ID}`",
-                "row {number} of {place} must be a map, such as `- id: {GUARD_ID}`"
-            )
-        );
+    match patches.iter().zip(1..).find(|(patch, _)| !patch.is_object()) {
+        Some((_, number)) => Err(tr!(
+            "{place} 的第 {number} 条配置必须是映射，例如 `- id: {GUARD_ID}`",
+            "row {number} of {place} must be a map, such as `- id: {GUARD_ID}`"
+        )),
+        None => Ok(patches),
     }
-    Ok(patches)
 }
 
 /// The patch files of the other plugins that the profile has installed.

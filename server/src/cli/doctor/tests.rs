@@ -20,7 +20,7 @@ const CLEAN: &str = "\
 ";
 
 /// Checks the configuration of a home that holds these files.
-fn examine_files(files: &[(&str, &str)]) -> Report {
+fn examine_files(files: &[(&str, &(impl AsRef<[u8]> + ?Sized))]) -> Report {
     let home = tempfile::tempdir().unwrap();
     for (name, text) in files {
         let file = home.path().join(name);
@@ -101,6 +101,12 @@ fn each_fault_is_one_diagnosis_that_says_what_to_do() {
         (format!("\u{FEFF}[ ] # none\n{CLEAN}").replace('\n', "\r\n"), Error, "the empty list `[]` on line 1"),
         (format!("[]{CLEAN}"), Error, "the empty list `[]` on line 1"),
         (with("[]"), Error, "the empty list `[]` on line 10"),
+        (CLEAN.replace("id: ", "id："), Error, "line 1 of"),
+        (CLEAN.replace("config:", "config："), Error, "line 2 of"),
+        (CLEAN.replace("mode: ", "mode： "), Error, "has a full-width colon or space"),
+        (CLEAN.replace("mode: ", "mode:\u{3000}"), Error, "has a full-width colon or space"),
+        (CLEAN.replace("    mode", "\u{3000}\u{3000}mode"), Error, "has a full-width colon or space"),
+        (with("- {id：stall-guard}"), Warning, "has a full-width colon or space"),
         ("# nothing yet\n".into(), Error, "must be a list of rows"),
         (CLEAN.replace("model: judge", "model: gone"), Warning, "DSH has no model relay/gone"),
         (CLEAN.replace("org/fast", "slow"), Warning, "relay/slow matches no model"),
@@ -130,6 +136,35 @@ fn each_fault_is_one_diagnosis_that_says_what_to_do() {
         let [(found_level, message)] = complaints(&report)[..] else { panic!("{patch}\n{report}") };
         assert!(found_level == level && message.contains(words), "{patch}\n{report}");
         assert_eq!(report.is_healthy(), level == Warning);
+    }
+}
+
+#[test]
+fn a_file_in_another_encoding_is_to_be_saved_as_utf_8() {
+    // 继续, in GBK.
+    let gbk = |before: &str| [CLEAN.as_bytes(), before.as_bytes(), b"\xBC\xCC\xD0\xF8\n"].concat();
+    let utf_16 = |order: fn(u16) -> [u8; 2]| format!("\u{FEFF}{CLEAN}").encode_utf16().flat_map(order).collect();
+    let examine = |patch: &[u8]| {
+        examine_files(&[("profiles/web/cordis.patch.yml", patch), ("cordis.patch.yml", PROVIDERS.as_bytes())])
+    };
+    for patch in [gbk("    resumeText: "), utf_16(u16::to_le_bytes), utf_16(u16::to_be_bytes)] {
+        let report = examine(&patch);
+        assert!(!report.is_healthy() && report.to_string().contains("ave it as UTF-8"), "{report}");
+    }
+    assert_eq!(complaints(&examine(&gbk("# "))), []);
+}
+
+#[test]
+fn a_pasted_code_fence_is_named() {
+    assert!(examine_patch(&format!("```yaml\n{CLEAN}```\n")).to_string().contains("Delete the ``` lines"));
+}
+
+#[test]
+fn full_width_marks_in_a_text_or_a_comment_are_left_alone() {
+    for rest in
+        ["    resumeText: |\n      Note：继续\n\n      \u{3000}好\n", "    resumeText: Note：继续\n", "# mode：通宵\n"]
+    {
+        assert_eq!(complaints(&examine_patch(&format!("{CLEAN}{rest}"))), [], "{rest}");
     }
 }
 

@@ -22,6 +22,27 @@ pub fn parse(text: &str) -> Result<Document, serde_yaml::Error> {
     Ok(Document { value: to_json(yaml, &mut unknown_tags), unknown_tags })
 }
 
+/// The number of the first line on which an input method has put its own colon or space where YAML needs a plain one.
+pub fn full_width_line(text: &str) -> Option<usize> {
+    const SPACES: [char; 2] = ['\u{3000}', '\u{A0}'];
+    let has_one = |entry: &str| {
+        let key = entry.trim_start_matches([' ', '-', '\u{FEFF}']);
+        let after = key.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || " ._-".contains(c));
+        after.strip_prefix(':').unwrap_or(after).starts_with(SPACES) || after.starts_with('：')
+    };
+    let mut block = None;
+    let index = text.lines().map(|line| line.split('#').next().unwrap_or_default()).position(|line| {
+        // The lines of a text that begins with `|` or `>` are the user's own words.
+        let indent = line.find(|c| c != ' ');
+        if block.is_some() && (indent.is_none() || indent > block) {
+            return false;
+        }
+        block = indent.filter(|_| line.trim_end_matches([' ', '-', '+']).ends_with(['|', '>']));
+        if line.contains('{') { line.split(['{', ',']).any(has_one) } else { has_one(line) }
+    });
+    Some(index? + 1)
+}
+
 pub fn is_expression(value: &Value) -> bool {
     value.get(EXPRESSION_KEY).is_some()
 }
