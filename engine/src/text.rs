@@ -90,10 +90,15 @@ pub fn stable_hash(bytes: impl IntoIterator<Item = u8>) -> u32 {
     bytes.into_iter().fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
-/// One line that cannot move a terminal's cursor or change its colours.
+/// Whether it can move a terminal's cursor, change its colours, or break or reorder the line that it is on.
+pub fn disturbs_line(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// One line, with nothing that [`disturbs_line`].
 pub fn for_terminal(text: &str) -> String {
-    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    text.replace(is_unsafe, " ")
+    text.replace(disturbs_line, " ")
 }
 
 /// In its two largest units.

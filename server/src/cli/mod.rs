@@ -104,7 +104,7 @@ fn dispatch(command: Command) -> anyhow::Result<ExitCode> {
         }
         Command::Doctor { target, json } => {
             let report = doctor::examine(&Profile::locate(&target.profile)?, target.dsh.as_deref());
-            let text = if json { format!("{:#}", report.to_json()) } else { report.to_string() };
+            let text = if json { terminal::json(&report.to_json())? } else { report.to_string() };
             terminal::print(&text)?;
             if !report.is_healthy() {
                 return Ok(ExitCode::FAILURE);

@@ -47,7 +47,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let most = args.limit.unwrap_or(if args.json { usize::MAX } else { TABLE_ROWS });
     let list = jobs::list(&data_dirs, args.since.start(now), most);
     let text =
-        if args.json { format!("{:#}", to_json(&list, lang, now)) } else { to_text(&list, args.since, lang, now) };
+        if args.json { terminal::json(&to_json(&list, lang, now))? } else { to_text(&list, args.since, lang, now) };
     terminal::print(&text)?;
     let unreadable = list.unreadable.iter().map(|(profile, why)| for_terminal(&format!("{profile}: {why}")));
     let unreadable: Vec<_> = unreadable.collect();
@@ -61,7 +61,7 @@ fn to_json(list: &JobList, lang: Lang, now: Millis) -> Value {
         fields["profile"] = profile.as_str().into();
         fields["durationMs"] = (job.end(now) - job.started_at).into();
         fields["why"] = listed.why(lang).into();
-        fields["title"] = job.name().into();
+        fields["title"] = for_terminal(job.name()).into();
         fields
     };
     let unreadable = list.unreadable.iter().map(|(profile, why)| json!({ "profile": profile, "why": why }));

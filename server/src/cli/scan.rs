@@ -43,7 +43,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if let Some(export) = export {
         eprintln!("{}", export.finish()?);
     }
-    let text = if args.json { format!("{:#}", to_json(&summary)) } else { to_text(&summary, args.since) };
+    let text = if args.json { terminal::json(&to_json(&summary))? } else { to_text(&summary, args.since) };
     Ok(terminal::print(&text)?)
 }
 

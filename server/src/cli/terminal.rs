@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::str::FromStr;
 
 use engine::Millis;
-use engine::text::{Lang, duration, for_terminal};
+use engine::text::{Lang, disturbs_line, duration, for_terminal};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// The value of `--since`.
@@ -68,6 +68,15 @@ pub fn shortened(text: &str, cells: usize) -> String {
     text.chars().take_while(fits).chain(['…']).collect()
 }
 
+/// JSON escapes only ASCII's control characters, and a terminal obeys others too.
+pub fn json(value: &impl serde::Serialize) -> serde_json::Result<String> {
+    let mut safe = String::new();
+    for c in serde_json::to_string_pretty(value)?.chars() {
+        if c != '\n' && disturbs_line(c) { safe += &format!("\\u{:04x}", c as u32) } else { safe.push(c) }
+    }
+    Ok(safe)
+}
+
 pub fn print(text: &str) -> io::Result<()> {
     match writeln!(io::stdout(), "{}", text.trim_end()) {
         // The reader, such as `head`, has seen enough.
@@ -91,6 +100,14 @@ mod tests {
         for written in ["", "12", "-3d", "yesterday", "99999999999999y"] {
             assert!(written.parse::<Period>().is_err(), "{written}");
         }
+    }
+
+    #[test]
+    fn json_keeps_its_text_and_none_of_it_reaches_the_terminal() {
+        let title = "a\u{202E}b\u{9B}2J\u{1b}\u{200F}\u{7F}";
+        let printed = json(&title).unwrap();
+        assert!(printed.chars().all(|c| c.is_ascii_graphic()), "{printed:?}");
+        assert_eq!(serde_json::from_str::<String>(&printed).unwrap(), title);
     }
 
     #[test]

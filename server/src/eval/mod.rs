@@ -85,7 +85,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let measured = runtime.block_on(measure::of_all(&endings, model.as_ref()))?;
     let report = Report::new(model.map(|model| model.endpoint.model), &measured, &args.detail);
-    terminal::print(&if args.json { serde_json::to_string_pretty(&report)? } else { report.to_string() })?;
+    terminal::print(&if args.json { terminal::json(&report)? } else { report.to_string() })?;
     Ok(())
 }
 
