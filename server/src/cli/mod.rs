@@ -81,7 +81,8 @@ struct Target {
 pub fn run() -> ExitCode {
     let locale = words::of_locale();
     let command = if locale == Lang::Zh { help::in_chinese(Cli::command()) } else { Cli::command() };
-    let cli = Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+    let cli =
+        Cli::from_arg_matches(&words::speaking(locale, || command.get_matches())).unwrap_or_else(|error| error.exit());
     // Scripts read the JSON, so its words do not follow the locale.
     let lang = if matches!(cli.command, Command::Doctor { json: true, .. }) { Lang::En } else { locale };
     words::speaking(lang, || dispatch(cli.command)).unwrap_or_else(|error| {

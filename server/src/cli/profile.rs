@@ -132,7 +132,11 @@ pub fn home() -> anyhow::Result<PathBuf> {
 
 pub fn existing_home() -> anyhow::Result<PathBuf> {
     let home = home()?;
-    ensure!(home.is_dir(), "there is no DSH home at {}; set DSH_HOME", home.display());
+    let place = home.display();
+    ensure!(
+        home.is_dir(),
+        tr!("{place} 不是 DSH 的主目录，请设置 DSH_HOME", "there is no DSH home at {place}; set DSH_HOME")
+    );
     Ok(home)
 }
 

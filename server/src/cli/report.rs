@@ -9,6 +9,7 @@ use engine::text::{Lang, duration, for_terminal};
 use engine::tr;
 use serde_json::{Value, json};
 
+use super::doctor;
 use super::profile::{self, Profile};
 use super::terminal::{self, Period, shortened};
 use super::words::lang;
@@ -38,9 +39,10 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let data_dirs = match &args.profile {
         None => data_dir::all_in(&home),
         Some(name) => {
-            let profile = Profile::new(name.trim(), home)?;
+            let profile = Profile::new(name.trim(), home.clone())?;
             let exists = profile.data_dir().is_dir() || profile.dir().is_dir();
-            ensure!(exists, "there is no profile {name:?} in {}", profile.home.display());
+            let home = profile.home.display();
+            ensure!(exists, tr!(lang, "{home} 里没有 profile {name:?}", "there is no profile {name:?} in {home}"));
             vec![profile.data_dir()]
         }
     };
@@ -49,9 +51,15 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let text =
         if args.json { terminal::json(&to_json(&list, lang, now))? } else { to_text(&list, args.since, lang, now) };
     terminal::print(&text)?;
-    let unreadable = list.unreadable.iter().map(|(profile, why)| for_terminal(&format!("{profile}: {why}")));
-    let unreadable: Vec<_> = unreadable.collect();
-    ensure!(unreadable.is_empty(), "the jobs of these profiles are missing:\n  {}", unreadable.join("\n  "));
+    let line = |(name, why): &(String, String)| {
+        let worded = Profile::new(name, home.clone()).ok().and_then(|profile| doctor::store_fault(&profile));
+        format!("\n  {}", for_terminal(&format!("{name}: {}", worded.as_ref().unwrap_or(why))))
+    };
+    let lines: String = list.unreadable.iter().map(line).collect();
+    ensure!(
+        lines.is_empty(),
+        tr!(lang, "缺少这些 profile 的任务：{lines}", "the jobs of these profiles are missing:{lines}")
+    );
     Ok(())
 }
 

@@ -7,6 +7,8 @@ use engine::Millis;
 use engine::text::{Lang, disturbs_line, duration, for_terminal};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use super::words::lang;
+
 /// The value of `--since`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Period {
@@ -23,7 +25,9 @@ impl FromStr for Period {
             return Ok(Self::All);
         }
         let length = humantime::parse_duration(&written).ok().and_then(|length| length.as_millis().try_into().ok());
-        length.map(Self::Last).ok_or("write a length of time such as 90m, 12h or 30d, or `all`")
+        let advice = lang()
+            .pick("请写时长，如 90m、12h、30d，或者 all", "write a length of time such as 90m, 12h or 30d, or `all`");
+        length.map(Self::Last).ok_or(advice)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The effective configuration, where each value comes from, and what is wrong with it.
 
+use std::io::ErrorKind;
 use std::path::Path;
 
 use engine::config::{Cause, Config, Edits, Field, Judge, Layer, Problem, Resolved, Source, WatchMode};
@@ -13,7 +14,7 @@ use super::rows::{GUARD_ID, Rows, Written};
 use super::yaml::{holds_expression, is_expression, is_truthy};
 use crate::cli::profile::Profile;
 use crate::cli::words::lang;
-use crate::settings;
+use crate::settings::{self, FileError};
 
 const JUDGE_FIELDS: [Field; 2] = [Field::JudgeProvider, Field::JudgeModel];
 const WATCH_FIELDS: [Field; 3] = [Field::WatchMode, Field::WatchRoutes, Field::WatchRegex];
@@ -98,11 +99,30 @@ pub fn read_edits(profile: &Profile, row: &Layer, found: &mut Diagnoses) -> Edit
             "请修正这个文件，或删掉它以放弃面板里的修改。在此之前守卫不做任何检查。",
             "Mend the file, or delete it to drop the panel's edits. Until then the guard checks nothing."
         );
+        let error = words(&error);
         found.error(tr!("无法读取 {}：{error}", "{} cannot be read: {error}", file.display()), fix);
         Default::default()
     });
     warn_of_names(&warnings, &file, found);
     edits
+}
+
+/// What the system or the parser said stays in its own words.
+fn words(error: &FileError) -> String {
+    let chinese = match error {
+        FileError::Io(error) if error.kind() == ErrorKind::InvalidData => {
+            return tr!("请把它保存为 UTF-8", "save it as UTF-8");
+        }
+        FileError::Io(error) => error.to_string(),
+        FileError::Yaml(error) => format!("YAML 写法有误：{error}"),
+        FileError::TooLarge => "文件太大".into(),
+        FileError::NotAMap => "它只能包含 version、edits 和 row，每个冒号后要有一个半角空格".into(),
+        FileError::BadVersion => "version 必须是整数".into(),
+        FileError::TooNew(format) => format!("它由更新的版本写入（格式 {format}）"),
+        FileError::UnknownKey(key) => format!("{key:?} 不是 version、edits 或 row；字段要写在 edits 下面"),
+        FileError::Structure(problem) => problem.words(lang()),
+    };
+    lang().pick(chinese, error.to_string())
 }
 
 fn warn_of_names(warnings: &[Problem], file: &Path, found: &mut Diagnoses) {

@@ -20,6 +20,7 @@ pub use judge::{ProfileJudge, judge_of_profile};
 pub use layers::Layers;
 pub use report::Report;
 use report::{Area, Diagnoses, Diagnosis, Level};
+pub use store::fault as store_fault;
 
 use super::dsh::Dsh;
 use super::profile::Profile;

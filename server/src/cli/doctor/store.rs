@@ -28,7 +28,7 @@ pub fn check(profile: &Profile, found: &mut Diagnoses) {
         Ok(Some(store)) => {
             found.ok(tr!("{} 完好（判定记录：{}）", "{} is sound (verdicts: {})", file.display(), store.verdicts))
         }
-        Err(error) => found.error(format!("{}: {error}", file.display()), fix(&error)),
+        Err(error) => found.error(format!("{}: {}", file.display(), words(&error)), fix(&error)),
     }
     for file in store::set_aside_files(&dir) {
         found.warning(
@@ -39,6 +39,20 @@ pub fn check(profile: &Profile, found: &mut Diagnoses) {
             ),
         );
     }
+}
+
+pub fn fault(profile: &Profile) -> Option<String> {
+    store::inspect(&profile.data_dir()).err().map(|error| words(&error))
+}
+
+/// What SQLite said stays in its own words.
+fn words(error: &StoreError) -> String {
+    let chinese = match error {
+        StoreError::TooNew { found } => format!("它由更新的版本写入（格式 {found}），已保持原样"),
+        StoreError::Damaged(detail) => format!("文件已损坏：{detail}"),
+        StoreError::Unavailable(detail) | StoreError::Other(detail) => format!("无法使用：{detail}"),
+    };
+    lang().pick(chinese, error.to_string())
 }
 
 fn fix(error: &StoreError) -> String {

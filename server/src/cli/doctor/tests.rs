@@ -218,4 +218,7 @@ fn a_chinese_locale_gets_the_diagnoses_and_their_fixes_in_chinese() {
     );
     let text = words::speaking(Lang::Zh, || examine_patch(&CLEAN.replace('3', "300")).to_string());
     assert!(text.contains("autoRounds：必须在 0 到 100 之间"), "{text}");
+    let text =
+        words::speaking(Lang::Zh, || examine_files(&[("stall-guard/web/settings.yaml", "version: 9")]).to_string());
+    assert!(text.contains("更新的版本写入（格式 9）"), "{text}");
 }

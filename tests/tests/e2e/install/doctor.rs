@@ -60,3 +60,25 @@ async fn a_damaged_or_newer_store_and_unreadable_settings_are_errors_and_stay_as
         fs::remove_file(file).unwrap();
     }
 }
+
+#[tokio::test]
+async fn report_and_doctor_give_their_errors_in_the_locales_language() {
+    let home = Home::bare(Host::default(), "web").await;
+    fs::create_dir_all(home.data_dir()).unwrap();
+    rusqlite::Connection::open(home.data_dir().join("guard.db"))
+        .unwrap()
+        .pragma_update(None, "user_version", 99)
+        .unwrap();
+    let binary = paths::binary();
+    for (arguments, words) in [
+        ("report", "web: 它由更新的版本写入（格式 99）"),
+        ("report --profile gone", "里没有 profile"),
+        ("report --since soon", "请写时长"),
+        ("doctor --profile web", "它由更新的版本写入（格式 99）"),
+    ] {
+        let command: Vec<_> =
+            ["LANG=zh_CN.UTF-8", binary.to_str().unwrap()].into_iter().chain(arguments.split(' ')).collect();
+        let run = home.spawn("env", &command).finished().await;
+        assert!(!run.status.success() && format!("{}{}", run.stdout, run.stderr).contains(words), "{run:#?}");
+    }
+}
