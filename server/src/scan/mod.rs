@@ -41,10 +41,10 @@ pub struct Progress<'a> {
 impl Scan<'_> {
     /// Calls `each` after every log, in the order of their paths, and stops at its first error.
     pub fn run<E>(&self, mut each: impl FnMut(Progress) -> Result<(), E>) -> Result<Summary, E> {
-        let Found { logs, unlistable } = Found::under(&self.home.join("sessions"), self.since);
+        let Found { logs, skipped } = Found::under(&self.home.join("sessions"), self.since);
         let mut summary = Summary::default();
-        for (folder, error) in unlistable {
-            summary.add_flaw(&folder, &error.into());
+        for (path, flaw) in skipped {
+            summary.add_flaw(&path, &flaw);
         }
         let threads = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
         thread::scope(|scope| {

@@ -14,7 +14,7 @@ use super::digest::{Digest, Moment};
 use super::event::{Header, Line};
 use super::files::LineReader;
 
-const NEWEST_LOG_VERSION: u32 = 4;
+pub const NEWEST_LOG_VERSION: u32 = 4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct PastTurn {
@@ -50,6 +50,10 @@ pub enum Flaw {
     NotALog,
     #[error("its format, {0}, is newer than this release knows")]
     TooNew(u32),
+    #[error("it is a SQLite store, which this release cannot read; the turns in it are not counted")]
+    Sqlite,
+    #[error("it unpacks to more than {mib} MiB, the limit for a log of its size")]
+    TooLarge { mib: u64 },
     #[error("{0} of its lines cannot be read")]
     BadLines(usize),
 }
@@ -65,7 +69,7 @@ impl PastTurn {
     }
 }
 
-/// A flawed log still gives the turns that could be read.
+/// A flawed log still gives the turns that could be read, unless it is too large.
 pub fn read(scan: &Scan, reader: &mut LineReader, log: &Path) -> (Vec<PastTurn>, Option<Flaw>) {
     let mut session = None;
     let read = reader.read(log, |line| {
@@ -75,7 +79,7 @@ pub fn read(scan: &Scan, reader: &mut LineReader, log: &Path) -> (Vec<PastTurn>,
         }
         Ok(())
     });
-    let Some(Session { turns, bad_lines, .. }) = session else {
+    let Some(Session { turns, bad_lines, .. }) = session.filter(|_| !matches!(read, Err(Flaw::TooLarge { .. }))) else {
         return (Vec::new(), read.err().or(Some(Flaw::NotALog)));
     };
     (turns, read.err().or((bad_lines > 0).then_some(Flaw::BadLines(bad_lines))))

@@ -110,8 +110,31 @@ fn a_flawed_file_is_named_and_the_rest_are_read() {
         ],
     );
     let session_of = |(file, _): &(PathBuf, String)| file.iter().nth_back(1).unwrap().to_str().unwrap().to_owned();
-    assert_eq!(summary.flawed.iter().map(session_of).collect::<String>(), "abdef");
+    assert_eq!(summary.flawed.iter().map(session_of).collect::<String>(), "eabdf");
     assert_eq!((summary.total.turns, summary.total.stalls), (3, 3));
+}
+
+#[test]
+fn a_format_that_cannot_be_read_is_named() {
+    let old = ("a/session.v4.jsonl.zstd", stalled().compressed());
+    let summary = scan(0, &[old, ("a/session.v5.frames", vec![1]), ("../.segments/sessions.sqlite", vec![1])]);
+    let [(_, newer), (_, sqlite)] = &summary.flawed[..] else { panic!("{summary:?}") };
+    assert!(newer.contains("format, 5,") && sqlite.contains("SQLite") && summary.total.turns == 0, "{summary:?}");
+}
+
+#[test]
+fn a_log_that_unpacks_beyond_the_limit_is_refused_and_a_large_one_is_read() {
+    let padded = |line: &str, mib| {
+        let frame = zstd::encode_all(line.repeat((1 << 20) / line.len()).as_bytes(), 1).unwrap();
+        scan(0, &[("a/session.v4.jsonl.zstd", [stalled().compressed(), frame.repeat(mib)].concat())])
+    };
+    let blank_line = " ".repeat(1023) + "\n";
+    for line in ["x", &blank_line] {
+        let summary = padded(line, 100);
+        assert!(summary.flawed[0].1.contains("more than 64 MiB") && summary.total.turns == 0, "{summary:?}");
+    }
+    let large = padded(&blank_line, 8);
+    assert_eq!((large.total.turns, large.flawed.len()), (1, 0));
 }
 
 #[test]
