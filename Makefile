@@ -3,6 +3,8 @@ SHELL := /bin/bash
 export PATH := $(CURDIR)/.tools/rust/bin:$(CURDIR)/.tools/node/bin:$(PATH):$(HOME)/.cargo/bin
 
 PROFILE ?= release
+# What `make test-upgrade` upgrades from: 0.1.0.
+LAST_RELEASE := d7c3ea8
 OUT = $(or $(CARGO_TARGET_DIR),target)/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
 
 # `frontend` is left out because its `hydrate` feature would be merged into the server's `ssr` build.
@@ -13,7 +15,7 @@ BUILD := --package dsh-stall-guard
 # Most end-to-end tests run a DSH of their own, which takes a core and half a gigabyte.
 export RUST_TEST_THREADS ?= $(shell cores=$$(getconf _NPROCESSORS_ONLN); echo $$((cores < 4 ? cores : 4)))
 
-.PHONY: help run test test-cargo-install test-dist lint package dist bench fuzz clean
+.PHONY: help run test test-cargo-install test-upgrade test-dist lint package dist bench fuzz clean
 .NOTPARALLEL:
 
 help:
@@ -43,12 +45,24 @@ test-cargo-install: BUILD = $(NATIVE) --all-targets
 test-cargo-install: setup-dsh package
 	cargo test --locked $(NATIVE) --test e2e -- --ignored cargo_install
 
+# Apart from `make test`, because it builds the last release from nothing.
+test-upgrade: PROFILE = dev
+test-upgrade: BUILD = $(NATIVE) --all-targets
+test-upgrade: setup-dsh package dist/last-release.tgz
+	cargo test --locked $(NATIVE) --test e2e -- --ignored install::upgrades
+
+dist/last-release.tgz: | setup-rust
+	mkdir -p dist target/last-release
+	git archive $(LAST_RELEASE) | tar -xf - -C target/last-release
+	$(MAKE) -C target/last-release -o setup-rust package PROFILE=dev CARGO_TARGET_DIR=target
+	cp target/last-release/dist/dsh-stall-guard.tgz $@
+
 # Apart from `make test`, because it builds for five platforms. It needs Linux on x64.
 test-dist: PROFILE = dev
 test-dist: BUILD = $(NATIVE) --all-targets
 test-dist: setup-dsh setup-emulators package dist
 	node scripts/check-macos.js dist/dsh-stall-guard-darwin-*.tgz
-	cargo test --locked $(NATIVE) --test e2e -- --ignored --nocapture --test-threads 1 install::packages
+	cargo test --locked $(NATIVE) --test e2e -- --ignored --nocapture --test-threads 1 install::packages install::registry
 
 lint: setup-linters
 	cargo fmt --all --check
@@ -59,10 +73,9 @@ lint: setup-linters
 package: setup-rust
 	cargo build --locked --profile $(PROFILE) $(BUILD)
 	"$(OUT)/dsh-stall-guard" package dist/dsh-stall-guard
-	@# An npm tarball holds one folder, named `package`.
-	cd dist && ln -sfn dsh-stall-guard package && tar -czhf dsh-stall-guard.tgz package && rm package
+	scripts/pack dist/dsh-stall-guard dist/dsh-stall-guard.tgz
 
-dist: setup-cross
+dist: setup-cross setup-node
 	scripts/dist $(PLATFORMS)
 
 bench: BUILD = $(NATIVE) --bins --bench '*'

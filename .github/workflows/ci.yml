@@ -61,6 +61,24 @@ jobs:
           path: |
             dist/dsh-stall-guard-*.tgz
             dist/SHA256SUMS
+      - uses: actions/upload-artifact@v4
+        with:
+          name: npm
+          path: dist/npm
+
+  upgrade:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - run: npm install --global pnpm@10
+      - run: rustup update stable && rustup default stable
+      - run: make test-upgrade
 
   # Each system runs the binary that the shim picks for it out of the universal package.
   try-packages:
@@ -88,7 +106,7 @@ jobs:
 
   release:
     if: startsWith(github.ref, 'refs/tags/')
-    needs: [linux, other-systems, try-packages]
+    needs: [linux, other-systems, upgrade, try-packages]
     runs-on: ubuntu-24.04
     permissions:
       contents: write

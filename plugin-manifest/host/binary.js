@@ -1,6 +1,7 @@
 // The child's executable, and the environment that it gets.
 import fs from 'node:fs';
-import { fileURLToPath } from 'node:url';
+import { createRequire } from 'node:module';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 
 const FOLDER = new URL('../bin/', import.meta.url);
 
@@ -17,20 +18,35 @@ export const environment = () => Object.fromEntries(Object.entries(process.env).
 
 /**
  * @param {{platform: string, arch: string}} machine
- * @param {URL} folder Holds one binary and `platform.json`, or a folder for each platform.
+ * @param {URL} folder Holds one binary and `platform.json`, or a folder for each platform. In the package from npm
+ *   it holds neither, and the binary is in an optional dependency.
  * @returns {string} The executable's path.
  * @throws If there is none for this machine.
  */
 export function locate({ platform, arch } = process, folder = FOLDER) {
   const ours = `${platform}-${arch}`;
   const folders = foldersByPlatform(folder);
-  const own = folders.get(ours) ?? folders.get(EMULATED[ours]);
+  const own = folders.get(ours) ?? folders.get(EMULATED[ours]) ?? (folders.size ? null : dependency(EMULATED[ours] ?? ours, folder));
   if (!own) throw new Error(`the package is for ${[...folders.keys()].join(', ')}, and this machine is ${ours}`);
 
   const file = fileURLToPath(new URL(platform === 'win32' ? 'dsh-stall-guard.exe' : 'dsh-stall-guard', own));
   // `pnpm pack` drops the execute bit.
   if (platform !== 'win32' && !(fs.statSync(file).mode & 0o100)) fs.chmodSync(file, 0o755);
   return file;
+}
+
+/**
+ * @param {string} platform
+ * @param {URL} folder
+ */
+function dependency(platform, folder) {
+  const name = `dsh-stall-guard-${platform}`;
+  try {
+    return new URL('.', pathToFileURL(createRequire(folder).resolve(`${name}/bin/platform.json`)));
+  } catch {
+    // pnpm says nothing when an optional dependency is not to be had.
+    throw new Error(`the package ${name} was not installed with it`);
+  }
 }
 
 /**

@@ -30,3 +30,8 @@ test('a package for one platform serves no other', (t) => {
   assert.equal(pick('linux', 'x64'), 'dsh-stall-guard');
   assert.throws(() => pick('darwin', 'x64'), /is for linux-x64, and this machine is darwin-x64/);
 });
+
+test('the package from npm names the dependency that it lacks', (t) => {
+  const pick = packageOf(t, { 'dsh-stall-guard.js': '' });
+  assert.throws(() => pick('win32', 'arm64'), /the package dsh-stall-guard-win32-x64 was not installed/);
+});

@@ -9,7 +9,7 @@ use engine::tr;
 
 use super::doctor::{self, Layers};
 use super::dsh::Dsh;
-use super::package::{self, NAME, VERSION};
+use super::package::{self, NAME, NPM_NAME, VERSION};
 use super::profile::{Manifest, Profile};
 use super::setup::Setup;
 use super::words::lang;
@@ -17,7 +17,7 @@ use super::words::lang;
 pub fn install(profile: &Profile, dsh: Option<&Path>, setup: &Setup) -> anyhow::Result<()> {
     let plan = setup.plan(profile)?;
     // Settings alone need no `dsh`, which a user of the desktop app may not have.
-    if plan.is_none() || !runs_from(profile)? {
+    if plan.is_none() || !is_in_place(profile)? {
         add(profile, dsh)?;
     }
     let Some(plan) = plan else {
@@ -30,11 +30,11 @@ pub fn install(profile: &Profile, dsh: Option<&Path>, setup: &Setup) -> anyhow::
     Ok(())
 }
 
-/// Whether this command is the profile's own copy of the guard.
-fn runs_from(profile: &Profile) -> anyhow::Result<bool> {
+/// Whether the profile's guard is this very command, or comes from a registry, which is where it is upgraded from too.
+fn is_in_place(profile: &Profile) -> anyhow::Result<bool> {
     let installed = fs::canonicalize(package::binary(&profile.package_dir(NAME))).ok();
     let is_loaded = profile.manifest()?.is_some_and(|manifest| manifest.loads_guard());
-    Ok(is_loaded && installed == Some(fs::canonicalize(env::current_exe()?)?))
+    Ok(is_loaded && (profile.guard_name() == NPM_NAME || installed == Some(fs::canonicalize(env::current_exe()?)?)))
 }
 
 fn add(profile: &Profile, dsh: Option<&Path>) -> anyhow::Result<()> {
@@ -108,9 +108,12 @@ fn say_how_to_begin(profile: &Profile) {
 }
 
 fn link(profile: &Profile, dsh: &Dsh, before: Option<&Manifest>) -> anyhow::Result<()> {
-    // DSH lists a package among the bundles only when the dependency is new.
-    if before.is_some_and(|before| before.depends_on_guard() && !before.loads_guard()) {
-        dsh.plugin("remove", NAME)?;
+    // DSH lists a package among the bundles only when the dependency is new, and pnpm adds nothing while a tarball
+    // that it was given is missing.
+    for (name, source) in before.into_iter().flat_map(Manifest::guards) {
+        if !(name == NAME && source.starts_with("link:") && before.is_some_and(Manifest::loads_guard)) {
+            dsh.plugin("remove", name)?;
+        }
     }
     dsh.plugin("add", &dsh.link_to_plugin())?;
     ensure!(
@@ -125,9 +128,10 @@ fn link(profile: &Profile, dsh: &Dsh, before: Option<&Manifest>) -> anyhow::Resu
 }
 
 pub fn uninstall(profile: &Profile, dsh: Option<&Path>, purge: bool) -> anyhow::Result<()> {
-    let was_installed = profile.manifest()?.is_some_and(|manifest| manifest.depends_on_guard());
-    if was_installed {
-        let removed = Dsh::find(dsh, profile).and_then(|dsh| dsh.plugin("remove", NAME));
+    let manifest = profile.manifest()?;
+    let was_installed = manifest.as_ref().is_some_and(Manifest::depends_on_guard);
+    for (name, _) in manifest.iter().flat_map(Manifest::guards) {
+        let removed = Dsh::find(dsh, profile).and_then(|dsh| dsh.plugin("remove", name));
         ensure!(
             removed.is_ok() || !profile.is_desktop(),
             tr!(

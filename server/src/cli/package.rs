@@ -12,6 +12,9 @@ use serde_json::Value;
 use super::words::lang;
 
 pub const NAME: &str = "@local/dsh-stall-guard";
+/// The same plugin from a registry, where no package can be in the scope `@local`.
+pub const NPM_NAME: &str = "dsh-stall-guard";
+pub const NAMES: [&str; 2] = [NAME, NPM_NAME];
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub const PLATFORM_FILE: &str = "bin/platform.json";
 
@@ -56,10 +59,15 @@ impl fmt::Display for Platform {
     }
 }
 
-/// This machine's binary in a package. The universal one has a folder for each platform.
+/// This machine's binary in a package. The universal one has a folder for each platform, and npm's a dependency.
 pub fn binary(dir: &Path) -> PathBuf {
-    let own = dir.join("bin").join(Platform::current().to_string());
-    if own.is_dir() { own } else { dir.join("bin") }.join(format!("dsh-stall-guard{EXE_SUFFIX}"))
+    let (bin, here) = (dir.join("bin"), Platform::current());
+    let folder = if bin.join("dsh-stall-guard.js").is_file() {
+        fs::canonicalize(dir).unwrap_or_default().with_file_name(format!("{NPM_NAME}-{here}")).join("bin")
+    } else {
+        Some(bin.join(here.to_string())).filter(|own| own.is_dir()).unwrap_or(bin)
+    };
+    folder.join(format!("dsh-stall-guard{EXE_SUFFIX}"))
 }
 
 /// Writes the package beside `dir` and then swaps it in, so that a failure leaves the old one whole, no file of an

@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use engine::tr;
 use serde_json::Value;
 
-use super::package::NAME;
+use super::package::{NAME, NAMES};
 use super::words::lang;
 
 const PATCH_FILE: &str = "cordis.patch.yml";
@@ -98,6 +98,11 @@ impl Profile {
         self.home.join(crate::data_dir::FOLDER).join(&self.name)
     }
 
+    /// The name of the guard's package here.
+    pub fn guard_name(&self) -> &'static str {
+        self.manifest().ok().flatten().and_then(|manifest| Some(manifest.guards().next()?.0)).unwrap_or(NAME)
+    }
+
     /// `None` until DSH has made the profile.
     pub fn manifest(&self) -> anyhow::Result<Option<Manifest>> {
         Ok(read_json(&self.manifest_file())?.map(Manifest))
@@ -109,12 +114,17 @@ impl Manifest {
         self.0["dsh"]["profile"]["bundles"].as_array().into_iter().flatten().filter_map(Value::as_str)
     }
 
+    /// Each name that the guard is installed under, with where it came from, such as `link:…` or `file:…`.
+    pub fn guards(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        NAMES.into_iter().filter_map(|name| Some((name, self.0["dependencies"][name].as_str()?)))
+    }
+
     pub fn depends_on_guard(&self) -> bool {
-        self.0["dependencies"][NAME].is_string()
+        self.guards().next().is_some()
     }
 
     pub fn loads_guard(&self) -> bool {
-        self.bundles().any(|bundle| bundle == NAME)
+        self.bundles().any(|bundle| NAMES.contains(&bundle))
     }
 }
 

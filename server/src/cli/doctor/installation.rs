@@ -9,7 +9,7 @@ use engine::tr;
 
 use super::report::Diagnoses;
 use crate::cli::dsh::version_of;
-use crate::cli::package::{self, NAME, PLATFORM_FILE, Platform, VERSION};
+use crate::cli::package::{self, NAME, NAMES, PLATFORM_FILE, Platform, VERSION};
 use crate::cli::profile::{Profile, read_json};
 use crate::cli::words::lang;
 
@@ -57,10 +57,25 @@ pub fn check(profile: &Profile, found: &mut Diagnoses) {
         }
         (_, true) => {}
     }
-    let dir = profile.package_dir(NAME);
+    if manifest.guards().count() == NAMES.len() {
+        let remove = format!("dsh plugin --profile {} remove {NAME}", profile.name);
+        let message = tr!("守卫装了两次：{}", "the guard is installed twice: {}", NAMES.join(", "));
+        found.error(message, tr!("请运行 `{remove}`。", "Run `{remove}`."));
+    }
+    let mut tarballs = manifest.guards().filter_map(|(_, source)| source.strip_prefix("file:"));
+    if let Some(file) = tarballs.find(|file| !profile.dir().join(file).exists()) {
+        let message = tr!(
+            "{file} 已经不在了，所以这个 profile 的 `dsh plugin add` 都会失败",
+            "{file} is gone, so every `dsh plugin add` fails in this profile"
+        );
+        found.warning(message, &install);
+    }
+    let name = profile.guard_name();
+    let dir = profile.package_dir(name);
     match working_version(&dir) {
-        Ok(version) if version == VERSION => {
-            found.ok(tr!("{NAME} {version}，位于 {}", "{NAME} {version} in {}", dir.display()))
+        // `scripts/pack` adds the suffix.
+        Ok(version) if version.split("-build.").next() == Some(VERSION) => {
+            found.ok(tr!("{name} {version}，位于 {}", "{name} {version} in {}", dir.display()))
         }
         Ok(version) => found.warning(
             tr!(

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::report::{Diagnoses, Origin};
 use super::yaml::{self, is_truthy};
-use crate::cli::package::NAME;
+use crate::cli::package::NAMES;
 use crate::cli::profile::{Profile, read_json, read_text};
 use crate::cli::words::lang;
 
@@ -39,9 +39,10 @@ impl Rows {
         let bundles = bundle_patch_files(profile).into_iter().map(|file| (Origin::Bundle, file));
         let own = [(Origin::Profile, profile.patch_file()), (Origin::Home, profile.home_patch_file())];
         let (mut rows, mut is_whole) = (Self::default(), true);
+        let name = profile.guard_name();
         for (origin, file) in bundles.chain(own) {
             match read_patches(&file, found) {
-                Ok(patches) => patches.iter().for_each(|patch| rows.apply(patch, origin, &file, found)),
+                Ok(patches) => patches.iter().for_each(|patch| rows.apply(patch, name, origin, &file, found)),
                 Err((message, fix)) => {
                     found.error(message, fix);
                     is_whole = false;
@@ -55,16 +56,16 @@ impl Rows {
         self.0.get(id).cloned().unwrap_or_default()
     }
 
-    fn apply(&mut self, patch: &Value, origin: Origin, file: &Path, found: &mut Diagnoses) {
+    fn apply(&mut self, patch: &Value, name: &str, origin: Origin, file: &Path, found: &mut Diagnoses) {
         if let Some(entries) = patch["insert"].as_array() {
             return self.insert(entries, origin, file, found);
         }
         let Some(id) = patch["id"].as_str() else { return };
         let place = file.display();
-        if id == GUARD_ID && is_truthy(&patch["name"]) && patch["name"] != NAME {
+        if id == GUARD_ID && is_truthy(&patch["name"]) && patch["name"] != name {
             let message = tr!(
-                "DSH 会跳过 {place} 里的 {GUARD_ID} 配置，因为它的 `name` 不是 {NAME}",
-                "DSH skips the {GUARD_ID} row in {place}, whose `name` is not {NAME}"
+                "DSH 会跳过 {place} 里的 {GUARD_ID} 配置，因为它的 `name` 不是 {name}",
+                "DSH skips the {GUARD_ID} row in {place}, whose `name` is not {name}"
             );
             return found.warning(message, tr!("删掉这条配置的 `name`。", "Delete the row's `name`."));
         }
@@ -222,7 +223,7 @@ fn parse_patches(text: &str, file: &Path, found: &mut Diagnoses) -> Result<Vec<V
 fn bundle_patch_files(profile: &Profile) -> Vec<PathBuf> {
     let Ok(Some(manifest)) = profile.manifest() else { return Vec::new() };
     let mut files = Vec::new();
-    for dir in manifest.bundles().filter(|&bundle| bundle != NAME).map(|bundle| profile.package_dir(bundle)) {
+    for dir in manifest.bundles().filter(|&bundle| !NAMES.contains(&bundle)).map(|bundle| profile.package_dir(bundle)) {
         let package = read_json(&dir.join("package.json")).ok().flatten().unwrap_or(json!({}));
         let patch = &package["dsh"]["bundle"]["patch"];
         let names = patch.as_array().map_or(std::slice::from_ref(patch), Vec::as_slice);

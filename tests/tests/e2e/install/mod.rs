@@ -3,6 +3,8 @@
 mod commands;
 mod doctor;
 mod packages;
+mod registry;
+mod upgrades;
 mod ways_in;
 
 use std::fs;

@@ -23,10 +23,8 @@ async fn a_link_written_into_the_profiles_package_json_ends_with_a_stall_resumed
 #[tokio::test]
 async fn the_tarball_ends_with_a_stall_resumed() {
     let home = Home::bare(Host::default(), "web").await;
-    let tarball = home.workspace().join("dsh-stall-guard.tgz");
-    fs::copy(paths::tarball(), &tarball).unwrap();
+    fs::copy(paths::tarball(), home.workspace().join("dsh-stall-guard.tgz")).unwrap();
     home.add_plugin("./dsh-stall-guard.tgz").await;
-    fs::remove_file(tarball).unwrap();
     boot_and_resume(home).await;
 }
 
