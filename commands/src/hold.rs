@@ -30,6 +30,8 @@ pub struct Permits<'a> {
 pub struct Held {
     /// The whole command as given, or the tool's name and arguments. Secrets in it are not masked.
     pub command: String,
+    /// Where a shell command starts.
+    pub folder: String,
     pub harm: Harm,
 }
 
@@ -62,12 +64,12 @@ pub fn hold(call: &Call, permits: &Permits, disk: &dyn Disk) -> Option<Held> {
         }
         let facts = Facts::new(disk, call.workspace, call.job_started_at, false);
         let harm = rules::mcp::harm(name, call.arguments, &facts)?;
-        return Some(Held { command: format!("{} {}", call.tool, call.arguments), harm });
+        return Some(Held { command: format!("{} {}", call.tool, call.arguments), folder: String::new(), harm });
     }
     let command =
         text(if call.tool == "terminal_send" { "text" } else { "command" }).filter(|_| may_be_held(call.tool))?;
-    let start =
-        Place::at(&paths::join(&paths::to_text(call.cwd), &paths::to_text(Path::new(text("workdir").unwrap_or(".")))));
+    let folder = paths::join(&paths::to_text(call.cwd), &paths::to_text(Path::new(text("workdir").unwrap_or("."))));
+    let start = Place::at(&folder);
     // DSH's one-off shells require a description. Those that live on between calls take none.
     let facts = Facts::new(disk, call.workspace, call.job_started_at, text("description").is_some());
     let is_permitted = |step: &Step| {
@@ -87,7 +89,7 @@ pub fn hold(call: &Call, permits: &Permits, disk: &dyn Disk) -> Option<Held> {
             .map(|steps| first_harm(steps).or_else(|| rules::data::in_query(command))),
     };
     let harm = harm.unwrap_or(Some(Harm::Unparsed))?;
-    (!request::asks_for(permits.request, command)).then(|| Held { command: command.to_owned(), harm })
+    (!request::asks_for(permits.request, command)).then(|| Held { command: command.to_owned(), folder, harm })
 }
 
 fn starts_with(words: &[String], prefix: &str) -> bool {

@@ -108,8 +108,8 @@ pub fn cancelled_text(silent_seconds: Option<u32>, lang: Lang) -> String {
 /// The resume after "Allow and continue".
 pub fn allowed_text(commands: &[String], lang: Lang) -> String {
     let start = lang.pick(
-        "[断流守卫] 用户允许下面被拦下的命令各执行一次，此外不批准任何操作。如果仍然需要，请原样执行，然后继续。",
-        "[Stall Guard] The user has allowed each held command below to run once, and approves nothing else. If it is still needed, run it exactly as it is, then carry on.",
+        "[断流守卫] 用户允许下面被拦下的命令各执行一次，此外不批准任何操作。如果仍然需要，请按你原来写的样子、在原来的目录里执行（这里的密钥已遮盖），然后继续。",
+        "[Stall Guard] The user has allowed each held command below to run once, and approves nothing else. If it is still needed, run it exactly as you first wrote it and in the same folder (secrets are masked here), then carry on.",
     );
     format!("{start}\n{}", commands.join("\n"))
 }

@@ -47,7 +47,7 @@ export class Checks {
     }));
     if (stop.signal.aborted) return;
     this.#running.delete(session);
-    if (result) this.#child.send({ type: 'checked', session, turn, result: limit.aborted ? { kind: 'timed-out' } : result });
+    if (result) this.#child.send({ type: 'checked', session, turn, command, result: limit.aborted ? { kind: 'timed-out' } : result });
   }
 
   /**

@@ -19,6 +19,7 @@ import { randomUUID } from 'node:crypto';
  * @property {'idle' | 'running'} status
  * @property {Inbox} inbox
  * @property {(message: Message) => void} followup
+ * @property {(message: Message) => void} inject
  * @property {(job: (signal: AbortSignal) => Promise<void>) => Promise<void>} runMaintenance
  */
 

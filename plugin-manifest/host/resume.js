@@ -72,7 +72,10 @@ export class Resumes {
     if (stranded && !ahead) return 'stranded';
     if (detour) detours.take(agent.session, detour);
     if (compact) remedies.compactBeforeNextStep(agent.session);
-    if (!byGoal || !this.#armGoal(agent)) sendFirst(agent, guardMessage(agent.session, text));
+    const message = guardMessage(agent.session, text);
+    // Only in a round of its own can the model complete a goal, so the words go along with the next one.
+    if (byGoal && this.#armGoal(agent)) agent.inject(message);
+    else sendFirst(agent, message);
     this.#sentFor.set(agent, expectTurn);
     return 'sent';
   }

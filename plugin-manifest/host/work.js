@@ -3,7 +3,7 @@ import { head } from './clip.js';
 import { isSubagent } from './dsh.js';
 import { guarded } from './report.js';
 
-/** @import { Agent, Context } from './dsh.js' */
+/** @import { Agent, Context, Session } from './dsh.js' */
 /** @typedef {{id: string, label: string, startedAt: number, isCommand?: boolean, silentMs?: number}} Item */
 /**
  * Later hosts name the session to wake in `target`. Their `involvedSessionIds` also lists sessions that only made or
@@ -22,6 +22,8 @@ export class BackgroundWork {
   #wakeUps;
   /** @type {Map<string, number>} When each job last showed life, by a clock that stands still while the machine sleeps. */
   #signs = new Map();
+  /** @type {WeakMap<Session, number>} When each subagent last wrote to its log, by the same clock. */
+  #logged = new WeakMap();
   #changed = () => {};
 
   /** @param {Context} ctx */
@@ -29,6 +31,7 @@ export class BackgroundWork {
     this.#ctx = ctx;
     const changed = guarded(() => this.#changed());
     ctx.on('agent/disposed', changed);
+    ctx.on('session/event', guarded((session) => isSubagent(session) && this.#logged.set(session, performance.now())));
     ctx.on('agent/status', guarded(({ agent }) => isSubagent(agent.session) && changed()));
     ctx.inject(['jobs'], guarded((scope) => scope.effect(() => this.#followJobs(scope.get('jobs'), changed))));
     ctx.inject(
@@ -111,7 +114,12 @@ export class BackgroundWork {
     return this.#ctx.agents
       .list()
       .filter((agent) => isChild(agent) && (agent.status === 'running' || this.of(agent).length > 0))
-      .map(({ session }) => ({ id: session.id, label: 'a subagent', startedAt: session.header.createdAt }));
+      .map((agent) => {
+        const { id, header } = agent.session;
+        const sinceLogged = performance.now() - (this.#logged.get(agent.session) ?? performance.now());
+        const silentMs = Math.min(sinceLogged, ...this.of(agent).map((work) => work.silentMs ?? 0));
+        return { id, label: 'a subagent', startedAt: header.createdAt, silentMs };
+      });
   }
 
   /** @param {{catalog?: () => Promise<Schedule[]>}} schedule */

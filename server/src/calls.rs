@@ -43,5 +43,5 @@ pub fn harm(GatedCall { standing, tool, arguments, cwd, allowed, .. }: &GatedCal
         commands::Harm::UnknownTarget => Harm::UnknownTarget,
         commands::Harm::Unparsed => Harm::Unparsed,
     };
-    Some(HeldStep::new(&held.command, harm))
+    Some(HeldStep::new(&held.command, &held.folder, harm))
 }

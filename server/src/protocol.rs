@@ -116,6 +116,7 @@ pub enum ToChild {
     Checked {
         session: SessionId,
         turn: Turn,
+        command: String,
         result: CheckResult,
     },
     /// Answered with `admit`.

@@ -27,7 +27,7 @@ test('a fast stream is told in batches, and a slow one that keeps coming is neve
   assert.deepEqual(await lengths(240, 1), [1030, 1030]);
   assert.deepEqual(await lengths(10_000, 0), [65_540, 34_460], 'what comes in one turn of the event loop');
   const slow = await told(timers, Array(9).fill({ type: 'tool-call-delta', argumentsDelta: 'x' }), 1500);
-  assert.deepEqual(slow, []);
+  assert.deepEqual(slow.map(({ silentSeconds }) => silentSeconds), Array(9).fill(0));
 });
 
 test('blanks do not keep a stream alive, and a word after a silence is told at once', async ({ mock: { timers } }) => {

@@ -35,7 +35,7 @@ pub fn standing(record: &Record) -> Option<Standing> {
         State::Running | State::Closing(_) if record.fallback.is_some() => (Tone::Info, tr!(status.on_fallback), ""),
         State::Running | State::Closing(_) if is_being_remedied(record) => (Tone::Info, tr!(status.running), ""),
         State::Running | State::Closing(_) => return None,
-        State::Checking => (Tone::Info, tr!(status.checking), ""),
+        State::Checking { .. } => (Tone::Info, tr!(status.checking), ""),
         State::Asking { is_told: false, .. } => return None,
         State::Asking { .. } | State::AwaitsAnswer { .. } => (Tone::Warn, tr!(status.awaits_user), ""),
         State::Deferred => (Tone::Idle, tr!(status.deferred), tr!(status.deferred_detail)),

@@ -59,6 +59,11 @@ pub enum Conclusion {
 
 /// `now` only dates a quota's renewal.
 pub fn assess(ending: &Ending, ask: Ask, now: Millis) -> Assessment {
+    assess_after(false, ending, ask, now)
+}
+
+/// With `was_cut`, an earlier attempt in the turn was cut for repeating itself.
+pub(crate) fn assess_after(was_cut: bool, ending: &Ending, ask: Ask, now: Millis) -> Assessment {
     let error = match &ending.reason {
         EndReason::Error { code, message } => {
             let (code, message) = (code.clone(), message.clone());
@@ -69,7 +74,7 @@ pub fn assess(ending: &Ending, ask: Ask, now: Millis) -> Assessment {
         }
         _ => ProviderError::in_reply(&ending.closing, now),
     };
-    let hold_but_for_error = hold(ending);
+    let hold_but_for_error = hold(ending, was_cut);
     let hold = match error.as_ref().map(|error| error.cause.class()) {
         Some(Class::Account | Class::ContextFull | Class::Refused | Class::Rejected) => Some(Hold::CannotSucceed),
         Some(Class::Unknown) => hold_but_for_error.or(Some(Hold::UnknownError)),
@@ -159,10 +164,11 @@ fn veto(ending: &Ending) -> Option<Veto> {
     .find_map(|(applies, veto)| applies.then_some(veto))
 }
 
-fn hold(ending: &Ending) -> Option<Hold> {
+fn hold(ending: &Ending, was_cut: bool) -> Option<Hold> {
     let (Ending { reason, closing, .. }, state) = (ending, &ending.state);
-    // Reasoning that went in circles and then came to an answer did no harm.
-    let circles = repetition::is_runaway(&closing.text)
+    // Reasoning that went in circles and then came to an answer did no harm. A reply that repeats itself again after a
+    // cut, and ends by itself, is honest.
+    let circles = repetition::is_runaway(&closing.text) && !(was_cut && *reason == EndReason::Completed)
         || (*reason == EndReason::MaxTokens || closing.text.is_empty()) && repetition::is_runaway(&closing.reasoning);
     [
         (*reason == EndReason::Blocked && !state.ended_by_guard || state.refused, Hold::Denied),

@@ -118,6 +118,11 @@ impl ToolCall {
         self.exit.is_some_and(|status| status != 0)
     }
 
+    /// As `grep` or `diff` says "no".
+    pub(super) fn found_nothing(&self) -> bool {
+        self.exit == Some(1) && self.shell.as_ref().is_some_and(|shell| shell.only_reads)
+    }
+
     pub(super) fn edits(&self) -> Vec<FileChange> {
         let by_shell = self.shell.iter().flat_map(|shell| &shell.edited);
         let by_shell = by_shell.map(|path| FileChange { path: path.clone(), ..FileChange::default() });

@@ -25,7 +25,7 @@ struct Failure {
 
 impl Failures {
     pub fn add(&mut self, call: &ToolCall) -> Option<Trouble> {
-        let text = call.command().filter(|_| call.exit.is_some() && !call.sleeps())?;
+        let text = call.command().filter(|_| call.exit.is_some() && !call.sleeps() && !call.found_nothing())?;
         let (command, fingerprint) = (stable_hash(text.bytes()), call.fingerprint());
         if !call.is_failed_command() {
             self.0.retain(|failure| failure.command != command);

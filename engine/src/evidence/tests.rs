@@ -113,3 +113,12 @@ fn a_step_that_the_host_repeats_counts_once_and_the_proof_sums_the_edits() {
     assert_eq!((files, proof.tests_changed), (vec![("a.js", 4, 2), ("src/a.test.js", 2, 1)], true));
     assert!(!played([edit("src/latest.js", 0)]).0.proof(false).tests_changed);
 }
+
+#[test]
+fn a_search_that_finds_nothing_again_and_again_is_no_failure() {
+    let mut job = Job::default();
+    for version in 0..12 {
+        job.add(run("cat a.js | grep TODO", 1, ""));
+        assert!(job.add(edit("a.js", version)).has_progressed, "{version}");
+    }
+}

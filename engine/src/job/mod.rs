@@ -55,7 +55,7 @@ impl Outcome {
             LeftAlone(Veto::Stopped) | Dismissed => Self::Stopped,
             LeftAlone(Veto::Editor | Veto::UnknownEnd) | Closed | Superseded => Self::Unknown,
             LeftAlone(Veto::Queued | Veto::Goal) | Running | Retrying { .. } | Closing(_) => Self::Running,
-            Deferred | Judging(_) | Checking | Scheduled(_) | Sending { .. } | Resumed { .. } => Self::Running,
+            Deferred | Judging(_) | Checking { .. } | Scheduled(_) | Sending { .. } | Resumed { .. } => Self::Running,
         }
     }
 

@@ -34,7 +34,7 @@ impl Climb<'_> {
             (Class::Unknown, _) if !can.outlast => Err(Hold::UnknownError),
             (Class::Account | Class::Rejected, _) if !can.outlast => self.leave_for_good(false),
             (_, Some(at)) if has_time && self.can_wait_until(at) => self.outage(Some(at)),
-            (Class::Transient, Some(at)) if !can.outlast => self.outage(Some(at)),
+            (Class::Transient, Some(at)) if !(can.outlast && has_time) => self.outage(Some(at)),
             (_, Some(_)) => self.mend_and_leave(false),
             (Class::Transient | Class::Unknown, None) => self.outage(None),
             (Class::Renews, None) if can.outlast && has_time => self.outage(None),

@@ -28,7 +28,7 @@ pub enum Pending {
 pub struct HeldStep {
     pub command: String,
     pub harm: Harm,
-    /// Of the whole command, which may be too long to keep.
+    /// Of the whole command, unmasked, and its folder.
     pub key: u32,
 }
 
@@ -47,9 +47,9 @@ pub enum Harm {
 }
 
 impl HeldStep {
-    pub fn new(command: &str, harm: Harm) -> Self {
-        let command = crate::secrets::mask(command.trim());
-        Self { command: clip_middle(&command, COMMAND_BYTES), harm, key: stable_hash(command.bytes()) }
+    pub fn new(command: &str, folder: &str, harm: Harm) -> Self {
+        let key = stable_hash(command.trim().bytes().chain([0]).chain(folder.bytes()));
+        Self { command: clip_middle(&crate::secrets::mask(command.trim()), COMMAND_BYTES), harm, key }
     }
 }
 

@@ -39,7 +39,9 @@ pub enum State {
     Deferred,
     Judging(JudgeTries),
     /// The host runs the finish line.
-    Checking,
+    Checking {
+        command: String,
+    },
     /// It ended on a question, with work left to do, and is resumed at this time unless the user answers.
     AwaitsAnswer {
         due: Millis,
@@ -102,7 +104,10 @@ impl State {
     /// Whether the guard may still act by itself, and soon.
     pub fn is_pending(&self) -> bool {
         self.countdown().is_some()
-            || matches!(self, Self::Judging(_) | Self::Checking | Self::AwaitsAnswer { .. } | Self::Sending { .. })
+            || matches!(
+                self,
+                Self::Judging(_) | Self::Checking { .. } | Self::AwaitsAnswer { .. } | Self::Sending { .. }
+            )
     }
 
     /// Why it waits for the user.
@@ -124,7 +129,7 @@ impl State {
         self.countdown().is_some()
             || match click {
                 Click::Continue => waits || matches!(self, Self::Dismissed | Self::Closed),
-                Click::Dismiss => waits || matches!(self, Self::Judging(_) | Self::Checking),
+                Click::Dismiss => waits || matches!(self, Self::Judging(_) | Self::Checking { .. }),
                 Click::Cancel => false,
             }
     }

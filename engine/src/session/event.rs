@@ -54,8 +54,8 @@ pub enum HostEvent {
     Judged(Turn, Judgement),
     /// The answer to a resume.
     Answered(Turn, SendResult),
-    /// The answer to a check.
-    Checked(Turn, CheckResult),
+    /// The answer to a check, with its command.
+    Checked(Turn, String, CheckResult),
     /// The job is about to make a call that cannot be undone. The number is the host's, for the answer.
     AboutToHarm(Box<Standing>, u64, HeldStep),
     Titled(String),
@@ -122,7 +122,7 @@ impl Event {
     pub fn turn(&self) -> Option<Turn> {
         match self {
             Self::Host(HostEvent::Judged(turn, _) | HostEvent::Answered(turn, _) | HostEvent::Missed(turn))
-            | Self::Host(HostEvent::Checked(turn, _))
+            | Self::Host(HostEvent::Checked(turn, ..))
             | Self::User(UserEvent::Clicked(turn, _) | UserEvent::Allowed(turn, _))
             | Self::Timer(TimerEvent::Due(turn)) => Some(*turn),
             _ => self.ending().map(|ending| ending.turn),

@@ -2,6 +2,7 @@
 
 use super::{CheckResult, HostAction, LatestTurn};
 use crate::evidence::{CheckRun, Shortfall};
+use crate::job::Outcome;
 use crate::record::{Hold, Ruling, Source, State, Symptom, Verdict};
 
 /// The shell's words for a command that it cannot find, or cannot run.
@@ -20,14 +21,14 @@ impl LatestTurn<'_> {
         if let Some(command) = self.ledger.finish_line.clone() {
             return self.start_check(command);
         }
-        let is_claim = self.record.verdict() == Some(Verdict::Finished) && !self.record.awaits_user();
+        let is_claim = Outcome::of(self.record) == Outcome::Finished;
         if is_claim && self.record.grounds.shortfall.is_some() { self.fall_short() } else { self.close() }
     }
 
     fn start_check(&mut self, command: String) {
         match self.permission_to_check() {
             Ok(seconds) => {
-                self.record.state = State::Checking;
+                self.record.state = State::Checking { command: command.clone() };
                 self.tell_host(HostAction::Check { turn: self.record.turn, command, seconds });
             }
             Err(hold) => self.hold(hold),
@@ -40,8 +41,11 @@ impl LatestTurn<'_> {
         self.permission(|_| [(is_planning, Hold::PlanMode)]).map(|config| config.idle_seconds)
     }
 
-    pub(super) fn checked(&mut self, result: &CheckResult) {
-        let (State::Checking, Some(command)) = (&self.record.state, self.ledger.finish_line.clone()) else { return };
+    /// The result of a command that is no longer the finish line proves nothing.
+    pub(super) fn checked(&mut self, command: String, result: &CheckResult) {
+        if !matches!(&self.record.state, State::Checking { command: running } if *running == command) {
+            return;
+        }
         let status = if let CheckResult::Exited { status } = result { Some(*status) } else { None };
         self.ledger.evidence.note_check(CheckRun {
             command: command.clone(),

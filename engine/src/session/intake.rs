@@ -2,9 +2,10 @@
 
 use super::{Action, Context, Session};
 use crate::Millis;
-use crate::assess::{Ask, Assessment, Conclusion, assess};
+use crate::assess::{Ask, Assessment, Conclusion, assess_after};
 use crate::config::Config;
 use crate::ending::{EndReason, Ending, Goal, Standing, Turn};
+use crate::incident::{Incident, Trouble};
 use crate::job::Pending;
 use crate::provider_error::Class;
 use crate::record::{Grounds, Hold, JudgeTries, Kind, Record, State, Symptom};
@@ -49,7 +50,9 @@ impl Session {
         let shortfall = ending.parent.is_none().then(|| self.ledger.evidence.shortfall(ending)).flatten();
         // No screen may skip an ending that the facts contradict.
         let ask = Some(Ask::of(config)).filter(|ask| *ask != Ask::IfSuspicious || shortfall.is_none());
-        let mut assessment = assess(ending, ask.unwrap_or(Ask::Always), context.now);
+        let is_cut = |it: &Incident| matches!(it.trouble, Trouble::Repetition { .. }) && !it.attempts.is_empty();
+        let was_cut = earlier.as_ref().is_some_and(|earlier| earlier.incidents.iter().any(is_cut));
+        let mut assessment = assess_after(was_cut, ending, ask.unwrap_or(Ask::Always), context.now);
         let mut record = self.new_record(ending, config, context.now);
         describe(&mut record, ending, &assessment);
         let may_go_on = shortfall.is_some() || self.ledger.finish_line.is_some();

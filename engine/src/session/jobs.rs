@@ -121,11 +121,12 @@ impl Session {
 
 /// How a headless run ends if the job stays as it is.
 fn exit(job: &Job, record: Option<&Record>, context: Context) -> Option<Action> {
-    let (status, lang) = (job.outcome.exit_status(), job.lang);
+    let has_held_step = job.pending.iter().any(|pending| pending.step().is_some());
+    let (status, lang) = (if has_held_step { Outcome::NeedsYou } else { job.outcome }.exit_status(), job.lang);
     let (lead, message) = lang.pick(("接着做：", "继续"), ("To pick it up: ", "continue"));
     let unfinished =
         lang.pick("结果未知。任务还没结束，运行就结束了。", "Not known. The run ended before the job did.");
     let text = if job.outcome == Outcome::Running { unfinished.to_owned() } else { job.words(record) };
     let pick_up = status.map(|_| (lead.to_owned(), message.to_owned()));
-    context.can().set_exit.then(|| HostAction::Exit(Exit { status, text, pick_up }).into())
+    (context.can().set_exit || has_held_step).then(|| HostAction::Exit(Exit { status, text, pick_up }).into())
 }

@@ -58,7 +58,14 @@ impl<'a> LatestTurn<'a> {
                 self.tell_host(HostAction::Inspect { inquiry });
             }
             // An open prompt has just been reconsidered.
-            Running | Stuck { .. } | Asking { .. } | Closing(_) | LeftAlone(_) | Judging(_) | Checking | Closed => {}
+            Running
+            | Stuck { .. }
+            | Asking { .. }
+            | Closing(_)
+            | LeftAlone(_)
+            | Judging(_)
+            | Checking { .. }
+            | Closed => {}
             Sending { .. } | Resumed { .. } | Held(_) | Dismissed | Superseded => {}
         }
     }
@@ -93,9 +100,9 @@ impl<'a> LatestTurn<'a> {
         use State::*;
         let obstacle = match self.record.state.clone() {
             Scheduled(plan) => self.obstacle_to(&plan),
-            Checking if self.ledger.finish_line.is_none() => return self.finish(Closed),
+            Checking { command } if self.ledger.finish_line.as_ref() != Some(&command) => return self.finish(Closed),
             Asking { .. } => return self.keep_asking(),
-            Checking => self.permission_to_check().err(),
+            Checking { .. } => self.permission_to_check().err(),
             Retrying { .. } => self.permission_in_turn(true).err(),
             Stuck { call, trouble, .. } if self.permission_against(&trouble).is_ok() => {
                 return self.meet_in_turn(call, &trouble);

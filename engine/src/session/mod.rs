@@ -109,7 +109,9 @@ impl Session {
             HostEvent::Found(inquiry, ending) => self.found(*inquiry, ending.as_deref(), context, actions),
             HostEvent::Judged(turn, judgement) => self.on_turn(*turn, context, actions, |it| it.judged(judgement)),
             HostEvent::Answered(turn, result) => self.on_turn(*turn, context, actions, |it| it.answered(*result)),
-            HostEvent::Checked(turn, result) => self.on_turn(*turn, context, actions, |it| it.checked(result)),
+            HostEvent::Checked(turn, command, result) => {
+                self.on_turn(*turn, context, actions, |it| it.checked(command.clone(), result))
+            }
             HostEvent::AboutToHarm(seen, id, step) => self.about_to_harm(seen, *id, step, context, actions),
             HostEvent::Titled(title) => {
                 self.records.iter_mut().for_each(|record| record.title.clone_from(title));
@@ -164,7 +166,7 @@ impl Session {
             record.moved_on = true;
             match &record.state {
                 Scheduled(plan) => sending::release(&mut self.ledger.budget, plan.by, record),
-                Running | Stuck { .. } | Retrying { .. } | Closing(_) | Judging(_) | Checking | Deferred => {}
+                Running | Stuck { .. } | Retrying { .. } | Closing(_) | Judging(_) | Checking { .. } | Deferred => {}
                 Asking { .. } | AwaitsAnswer { .. } => {}
                 // A resume that is being sent opens a turn itself. The host's answer will tell whose this one is.
                 Sending { .. } | LeftAlone(_) | Closed | Resumed { .. } | Held(_) | Dismissed | Superseded => continue,

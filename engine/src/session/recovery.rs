@@ -25,8 +25,10 @@ impl Session {
             }
             Scheduled(plan) if recovers => latest.wake_at(plan.due),
             // Only the log can tell whether a resume was sent.
-            Judging(_) | Checking | Sending { .. } if recovers && !latest.record.moved_on => latest.tell_host(inspect),
-            Scheduled(_) | Judging(_) | Checking | Sending { .. } => latest.hold(Hold::Restarted),
+            Judging(_) | Checking { .. } | Sending { .. } if recovers && !latest.record.moved_on => {
+                latest.tell_host(inspect)
+            }
+            Scheduled(_) | Judging(_) | Checking { .. } | Sending { .. } => latest.hold(Hold::Restarted),
             LeftAlone(_) | Closed | Resumed { .. } | Held(_) | Dismissed | Superseded => {}
         }
     }
@@ -56,7 +58,7 @@ impl Session {
             Some(State::Retrying { .. } | State::Asking { .. }) if is_shutdown(ending) => {
                 self.assess(&Ending { reason: EndReason::Interrupted, ..ending.clone() }, None, context, actions);
             }
-            Some(State::Judging(_) | State::Checking) => self.assess(ending, hold, context, actions),
+            Some(State::Judging(_) | State::Checking { .. }) => self.assess(ending, hold, context, actions),
             Some(State::Sending { plan: Plan { by, .. }, .. } | State::Resumed { by }) => {
                 self.on_turn(ending.turn, context, actions, |latest| latest.send_again(by, inquiry.host_quit))
             }

@@ -3,7 +3,7 @@
 use super::{Action, Context, LatestTurn, Session, Then};
 use crate::Millis;
 use crate::config::{Config, Topic};
-use crate::ending::{CallId, Ending, Standing};
+use crate::ending::{CallId, Ending, Standing, Work};
 use crate::evidence::Shortfall;
 use crate::incident::{Remedy, Trouble};
 use crate::job::Pending;
@@ -105,7 +105,10 @@ impl LatestTurn<'_> {
     pub(super) fn defer(&mut self, ending: &Ending, config: &Config) {
         self.record.state = State::Deferred;
         let (now, limit) = (self.context.now, Millis::from(config.idle_seconds) * 1000);
-        let silences = ending.work.iter().flatten().filter(|work| work.for_request).map(|work| work.silent_seconds);
+        // Where the guard acts in a subagent's turn, that has its own end.
+        let silence_of =
+            |work: &Work| if work.is_command || !config.can().act_in_turn { work.silent_seconds } else { 0 };
+        let silences = ending.work.iter().flatten().filter(|work| work.for_request).map(silence_of);
         let silence = (Millis::from(silences.min().unwrap_or(0)) * 1000).min(now - self.record.at);
         if limit == 0 {
             return;

@@ -138,7 +138,9 @@ impl Runtime {
             ToChild::Missed { session, turn } => event(session, HostEvent::Missed(turn)),
             ToChild::Resumed { session, turn, result } => event(session, HostEvent::Answered(turn, result)),
             ToChild::Inspected { session, inquiry, ending } => event(session, HostEvent::Found(inquiry, ending)),
-            ToChild::Checked { session, turn, result } => event(session, HostEvent::Checked(turn, result)),
+            ToChild::Checked { session, turn, command, result } => {
+                event(session, HostEvent::Checked(turn, command, result))
+            }
             ToChild::AtGate(call) => return self.clone().inspect(call),
             ToChild::Archived { sessions } => Box::new(|worker: &mut Worker| worker.archived(sessions)),
             ToChild::Command { id, standing, typed } => {

@@ -41,7 +41,7 @@ pub fn verdict(verdict: Verdict) -> &'static str {
 
 pub fn state(record: &Record) -> Option<&'static str> {
     match record.state {
-        State::Judging(_) | State::Checking | State::Sending { .. } => Some("busy"),
+        State::Judging(_) | State::Checking { .. } | State::Sending { .. } => Some("busy"),
         State::Scheduled(_) | State::Retrying { .. } | State::AwaitsAnswer { .. } => Some("scheduled"),
         State::Running | State::Asking { .. } | State::Closing(_) => Some("open"),
         State::Deferred => Some("deferred"),

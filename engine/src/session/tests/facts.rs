@@ -13,7 +13,7 @@ impl Timeline {
     }
 
     fn check_gives(&mut self, result: CheckResult) -> &mut Self {
-        self.event(HostEvent::Checked(self.turn, result))
+        self.event(HostEvent::Checked(self.turn, self.session.ledger.finish_line.clone().unwrap_or_default(), result))
     }
 
     pub(super) fn check_exits(&mut self, status: i32) -> &mut Self {
@@ -23,7 +23,7 @@ impl Timeline {
     /// Whether the call runs.
     fn tries(&mut self, command: &str) -> bool {
         let seen = Box::new(self.ending(|_| ()).standing);
-        self.event(HostEvent::AboutToHarm(seen, 1, HeldStep::new(command, Harm::Files)));
+        self.event(HostEvent::AboutToHarm(seen, 1, HeldStep::new(command, "/work", Harm::Files)));
         let admitted = |it: &Action| {
             if let Action::Host(HostAction::Admit { denial, .. }) = it { Some(denial.is_none()) } else { None }
         };
@@ -121,7 +121,7 @@ fn the_gate_stands_from_the_first_resume_until_the_user_speaks() {
 
 #[test]
 fn allow_permits_that_one_command_once_also_while_the_agent_is_at_work() {
-    let key = HeldStep::new("rm -rf data", Harm::Files).key;
+    let key = HeldStep::new("rm -rf data", "/work", Harm::Files).key;
     for is_at_work in [false, true] {
         let mut t = Timeline::new(json!({}));
         assert!(!t.stalls().host_sends().tries("rm -rf data"));
@@ -145,4 +145,45 @@ fn a_turn_with_a_refusal_takes_no_fallback_and_gets_no_note() {
     };
     assert_eq!(meets(error("SERVER", "503")), (Some(Then::Wait), None));
     assert_eq!(meets(crate::incident::Trouble::CallLoop { tools: Vec::new() }), (None, None));
+}
+
+#[test]
+fn a_new_finish_line_is_checked_at_once_and_the_old_ones_result_verifies_nothing() {
+    let mut t = night(json!({}));
+    t.types("until true").unwrap();
+    t.claims(|_| ()).types("until make check").unwrap();
+    let is_new = |it: &Action| matches!(it, Action::Host(HostAction::Check { command, .. }) if command == "make check");
+    assert!(t.actions.iter().any(is_new));
+    t.event(HostEvent::Checked(1, "true".into(), CheckResult::Exited { status: 0 })).expect(Status::Checking, 0);
+    t.check_exits(1).expect(SENDING, 1);
+}
+
+#[test]
+fn a_turn_that_a_tool_ends_is_held_against_the_facts_too() {
+    let mut t = night(json!({}));
+    t.ends(|ending| {
+        half_done(1)(ending);
+        ending.closing.made_call = true;
+    });
+    assert!(t.expect(SENDING, 1).last_resume().text.contains("Add a printer"));
+}
+
+#[test]
+fn a_permit_fits_no_other_folder_and_no_other_secret() {
+    let key = |password: &str, folder| {
+        HeldStep::new(&format!("psql postgres://app:{password}@db/app -c 'drop table t'"), folder, Harm::Data).key
+    };
+    assert_ne!(key("tr0ub4dor3", "/work"), key("tr0ub4dor3", "/work/data"));
+    assert_ne!(key("tr0ub4dor3", "/work"), key("c0rrecth0rse", "/work"));
+}
+
+#[test]
+fn a_held_step_gives_a_headless_run_status_3_in_every_mode_and_whatever_follows() {
+    for mode in ["auto-continue", "overnight"] {
+        let mut t = Timeline::new(json!({ "mode": mode, "autoRounds": 1 }));
+        assert!(!t.stalls().host_sends().tries("rm -rf data"));
+        assert_eq!(t.stalls().outcome(), Outcome::GaveUp);
+        let status = |it: &Action| if let Action::Host(HostAction::Exit(exit)) = it { exit.status } else { None };
+        assert_eq!(t.actions.iter().rev().find_map(status), Some(3), "{mode}");
+    }
 }

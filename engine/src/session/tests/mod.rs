@@ -176,7 +176,7 @@ impl Timeline {
             State::Running | State::Closing(_) => Status::Running,
             State::Retrying { plan, .. } => Status::Retrying { due: plan.due },
             State::Judging(_) => Status::Judging,
-            State::Checking => Status::Checking,
+            State::Checking { .. } => Status::Checking,
             State::Asking { .. } | State::AwaitsAnswer { .. } => Status::Asking,
             State::Deferred => Status::Deferred,
             State::Scheduled(plan) => Status::Scheduled { by: plan.by, due: plan.due },

@@ -99,7 +99,8 @@ impl Host {
             Move::Until => t.session.ledger.finish_line = Some("make check".into()),
             Move::Claims if !t.session.records.is_empty() => _ = t.judge_says(json!({ "verdict": "finished" })),
             Move::Checked(status) => {
-                let was_checking = t.session.record(turn).is_some_and(|record| record.state == State::Checking);
+                let was_checking =
+                    t.session.record(turn).is_some_and(|record| matches!(record.state, State::Checking { .. }));
                 let was_verified = is_verified(t);
                 t.check_exits(status);
                 assert_eq!(is_verified(t), was_verified && !was_checking || was_checking && status == 0);

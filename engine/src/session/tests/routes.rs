@@ -81,3 +81,20 @@ fn a_resume_that_an_orderly_restart_lost_costs_one_round() {
         t.expect_rounds(rounds);
     }
 }
+
+#[test]
+fn a_reply_that_repeats_itself_again_after_its_cut_and_ends_by_itself_is_judged_like_any_other() {
+    let mut t = night(json!({}));
+    t.meets(ROUTE, Trouble::Repetition { shape: 7 });
+    t.claims(|ending| ending.closing.text = format!("The table:\n{}", "| zero | zero | zero |\n".repeat(400)));
+    assert_eq!(t.outcome(), crate::job::Outcome::Finished);
+}
+
+#[test]
+fn with_no_time_for_outages_a_stated_wait_does_not_rule_the_route_out() {
+    let mut t = night(json!({ "outageMinutes": 0 }));
+    t.ends(|ending| {
+        ending.reason = EndReason::Error { code: "RATE_LIMIT".into(), message: "429 Please retry in 2s".into() }
+    });
+    assert_eq!(t.outcome(), crate::job::Outcome::Running);
+}

@@ -193,7 +193,9 @@ impl Night {
                 let verdict = ["continue", "finished", "finished", "unreadable"][usize::from(choice)];
                 t.judge_says(json!({ "verdict": verdict, "awaits_user": choice == 2 }));
             }
-            (false, 0..=2) if state == Some(State::Checking) => _ = t.check_exits([0, 1, 127][usize::from(choice)]),
+            (false, 0..=2) if matches!(state, Some(State::Checking { .. })) => {
+                _ = t.check_exits([0, 1, 127][usize::from(choice)])
+            }
             (false, 0..=8) if matches!(state, Some(State::Sending { .. })) => self.open(t.host_sends()),
             (false, 10) => self.open(t.user_types()),
             (_, 11) => _ = t.types("until make check"),
@@ -259,5 +261,18 @@ proptest! {
             let is_at_work = night.is_awaiting || night.is_running && matches!(state, None | Some(State::Running | State::Closing(_)));
             prop_assert!(t.outcome() == Outcome::Finished || night.timer.is_some() || is_at_work || night.is_told, "{state:?}");
         }
+    }
+}
+
+#[test]
+fn a_silent_subagent_is_reported_where_the_guard_does_not_watch_its_turn() {
+    for (mode, status) in [("auto-continue", Status::Held(Hold::Stuck)), ("overnight", Status::Deferred)] {
+        let silent = |ending: &mut Ending| {
+            with_work(WAITS, 9999)(ending);
+            ending.work.iter_mut().flatten().for_each(|work| work.is_command = false);
+        };
+        let mut t = Timeline::new(json!({ "mode": mode }));
+        t.ends(silent).now += 9_999_000;
+        t.finds(false, silent).expect(status, 0);
     }
 }
