@@ -101,9 +101,10 @@ impl Hold {
                 "目标还没完成，DSH 已停止它的后续轮次。点「继续」可以重新启动。",
                 "The goal is not complete, and DSH has ended its rounds. Continue re-arms it.",
             ),
-            Self::Pending => {
-                ("其余工作已结束，还有事项等你决定。", "The rest has ended, and something still waits for you.")
-            }
+            Self::Pending => (
+                "其余工作已结束，还有事项等你决定。点「继续」后，本任务的命令不再被拦下。",
+                "The rest has ended, and something still waits for you. After Continue, no command of this job is held.",
+            ),
             Self::BudgetLost => (
                 "续跑记录已丢失，在你再发消息之前不会自动续跑。",
                 "The count of earlier resumes was lost, so nothing is sent until your next message.",

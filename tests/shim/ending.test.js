@@ -88,3 +88,15 @@ test("a job's tokens count summaries, and an estimate for a stream that was cut"
   assert.equal(tokens(['assistant/attempt', { stream: [{ type: 'reasoning-chunks', texts: ['x'.repeat(300)] }] }]), 2110);
   assert.equal(tokens(['compaction/summary', { usage: { inputTokens: 500, outputTokens: 50 } }]), 1560);
 });
+
+test('what DSH rejects without asking, under full access or in a subagent, is no refusal by the user', () => {
+  const log = logOf([start(1), human('go'), ['approval/decided', { id: 'a', outcome: 'rejected' }]]);
+  const refused = [Digest.of(log), Digest.of(log, 'never'), Digest.of(log, 'ask', true)].map((digest) => digest.refused);
+  assert.deepEqual(refused, [true, false, false]);
+});
+
+test('a history that is pruned counts as rewritten, though no summary is logged', () => {
+  const [called, result] = call('c1', '{}', 'a long result');
+  const pruned = [...result, { op: 'replace', start: 3, end: 3 }];
+  assert.deepEqual([[], [pruned]].map((rest) => digestOf(start(1), human('go'), called, result, ...rest).rewrites), [0, 1]);
+});

@@ -21,11 +21,13 @@ impl Toast {
         let is_of_job = told.topic != Topic::JudgeFailing;
         let said = if matches!(told.topic, Topic::NeedsYou | Topic::Finished) { &told.excerpt } else { &told.detail };
         let what = wording::facts(&[told.headline(lang()), said, told.hold.map_or("", |hold| hold.why(lang()))]);
+        let waits = told.pending.iter().map(|pending| pending.line(lang()));
+        let lines = [wording::facts(&[profile, &told.cwd]), what].into_iter().chain(waits).chain(told.evidence);
         let title = if is_of_job { wording::title(&told.title) } else { String::new() };
         Self {
             id,
             title: wording::facts(&[tr!(app.name), &title]),
-            body: format!("{}\n{what}", wording::facts(&[profile, &told.cwd])),
+            body: lines.collect::<Vec<_>>().join("\n"),
             session: is_of_job.then_some(told.session),
         }
     }

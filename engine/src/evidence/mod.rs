@@ -98,8 +98,8 @@ impl Evidence {
         self.work.last_check = Some(check);
     }
 
-    /// Whether the goal's round, which has ended, made progress.
-    pub fn end_round(&mut self) -> bool {
+    /// Whether the turn that has ended made progress.
+    pub fn end_turn(&mut self) -> bool {
         std::mem::take(&mut self.has_news)
     }
 

@@ -7,8 +7,7 @@ use crate::record::{Family, Hold, State, Symptom, Veto};
 
 impl LatestTurn<'_> {
     /// A round has ended, and the goal is armed.
-    pub(super) fn end_round(&mut self, ending: &Ending, config: &Config) {
-        let has_progressed = self.ledger.evidence.end_round();
+    pub(super) fn end_round(&mut self, ending: &Ending, config: &Config, has_progressed: bool) {
         let is_sound = !ending.state.ended_by_guard && !self.ledger.budget.is_past_token_limit(config);
         let is_not_ours = self.permission_to_resume().is_err_and(|hold| hold.family() == Family::Settings);
         if !config.can().drive_goals || is_not_ours || has_progressed && is_sound {

@@ -18,9 +18,10 @@ impl LatestTurn<'_> {
         let ruling = |Opinion { verdict, rule, awaits_user, reason, .. }, source: fn(_) -> Source| {
             (Ruling { verdict, source: source(Some(rule.to_owned())), awaits_user }, reason)
         };
+        let has_progressed = ending.parent.is_none() && self.ledger.evidence.end_turn();
         match conclusion {
             Conclusion::LeftAlone(Veto::OnPurpose) => self.finish(State::LeftAlone(Veto::OnPurpose)),
-            Conclusion::LeftAlone(Veto::Goal) => self.end_round(ending, config),
+            Conclusion::LeftAlone(Veto::Goal) => self.end_round(ending, config, has_progressed),
             Conclusion::LeftAlone(veto) => self.record.state = State::LeftAlone(veto),
             Conclusion::Deferred => self.defer(ending, config),
             Conclusion::ByRule(_) => self.stall(self.record.symptom),

@@ -91,7 +91,8 @@ async fn a_goal_is_rearmed_and_then_paused_when_its_rounds_bring_nothing() {
     session.command(&format!("/goal {objective}")).await;
     assert_eq!(dsh.job_when(&session, "gave-up").await["request"], objective.as_str());
     assert!(session.command("/goal").await.contains("paused"));
-    assert_eq!(session.script.worker_requests().len(), 5, "a round for progress, and `autoRounds` more");
+    assert_eq!(session.script.worker_requests().len(), 2 + 1 + 2, "a round for progress, and `autoRounds` more");
+    assert!(told(&session, 3).await.contains("[Stall Guard]"), "the guard's words go along with the round");
 }
 
 #[tokio::test]
@@ -102,4 +103,17 @@ async fn a_call_whose_arguments_loop_is_never_run_even_if_its_stream_ends_at_onc
     let record = dsh.guard().expect(&session, 1, State::Closed).await.record;
     assert!(matches!(record.incidents[0].trouble, Trouble::Repetition { .. }));
     assert!(!dsh.home.workspace().join("looped.js").exists());
+}
+
+#[tokio::test]
+async fn a_summary_that_hangs_is_cut_and_asked_for_again() {
+    let dsh = Dsh::borrow(night()).await;
+    let session = dsh.session().await;
+    let reading = (1..=4).map(|part| Reply::step(format!("part {part} {}", "of the lexer ".repeat(400))));
+    let full = || Reply::http_error(400).saying("输入过长，请缩短对话");
+    let summary = Reply::text(session.script.tagged("The lexer has been read."));
+    session.play(reading.chain([full(), Reply::text("The lexer").then_hang(), summary, Reply::done()])).await;
+    dsh.job_when(&session, "finished").await;
+    assert!(session.script.worker_requests()[5].closed_at().is_some());
+    assert_eq!(session.log().await.events("compaction/summary").count(), 1);
 }

@@ -126,5 +126,5 @@ async fn the_events_of_notify_on_raise_notifications_once_they_are_on(browser: &
     dsh.guard().save(json!({ "notifyOn": ["needs-you"] })).await.unwrap();
     ended(dsh, Reply::stall()).await;
     ended(dsh, question()).await;
-    browser.holds("raised.length === 2 && raised[1].includes('Needs you · I cannot go on')").await;
+    browser.holds("raised.length === 2 && raised[1].includes('asks or is blocked · I cannot go on')").await;
 }

@@ -1,6 +1,7 @@
 //! The panel in Chromium. A boot of DSH and a browser costs more than any check, so each test is a walk of several steps.
 
 mod chat;
+mod evidence;
 mod feed;
 mod jobs;
 mod looks;

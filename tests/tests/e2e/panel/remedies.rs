@@ -94,7 +94,7 @@ async fn an_error_is_its_cause_and_the_providers_words(browser: &Browser, dsh: &
 async fn details_name_the_rule_and_continue_on_a_finished_turn_recovers_nothing(browser: &Browser, dsh: &Dsh) {
     let (session, row) = ended(dsh, Reply::done()).await;
     browser.press(&css(&row), "Details").await;
-    browser.lists(".rule() code", &[row.record.rule().as_deref().unwrap()]).await;
+    browser.lists(".rule code", &[row.record.rule().as_deref().unwrap()]).await;
     browser.press(&css(&row), "Continue").await;
     browser.find(&css(&dsh.guard().settled(&session, 2).await)).await;
     browser.lists(&format!("{} > .status", css(&row)), &["Resumed by you"]).await;

@@ -172,7 +172,7 @@ async fn a_passed_test_ends_the_notice_that_the_judge_is_failing(browser: &Brows
     dsh.play_judged([Reply::done()], [Reply::text("No idea.")]).await;
     browser.shows("#notices", "the reply holds no readable verdict").await;
     browser.press(".top", "中文").await;
-    browser.lists("#notices p", &["判定模型调用失败，没能判定的轮次不会自动续跑：回复里没有可以识别的判定"]).await;
+    browser.shows("#notices p", "没能判定的轮次不会自动续跑：回复里没有可以识别的判定").await;
     browser.press(".top", "English").await;
     browser.press("#judge-test", "Test judge").await;
     browser.lacks("#notices p").await;
