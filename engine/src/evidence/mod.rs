@@ -33,7 +33,7 @@ pub struct Evidence {
     trails: BTreeMap<SessionId, Trail>,
     failures: Failures,
     work: Work,
-    /// There has been progress since a goal's round last ended.
+    /// There has been progress since the job's own agent last ended a turn.
     has_news: bool,
 }
 
