@@ -8,15 +8,16 @@ import { Checks } from './host/check.js';
 import { Child } from './host/child.js';
 import { Command } from './host/command.js';
 import { Detours } from './host/detours.js';
+import { booted } from './host/dsh.js';
 import { Gate } from './host/gate.js';
 import { Headless } from './host/headless.js';
 import { Holds } from './host/holds.js';
 import { Hooks } from './host/hooks.js';
 import { Models } from './host/models.js';
 import { VERSION } from './host/protocol.js';
-import { servePanel } from './host/proxy.js';
+import { panelUrl, servePanel } from './host/proxy.js';
 import { Remedies } from './host/remedies.js';
-import { guarded, say } from './host/report.js';
+import { guarded, say, sayFault } from './host/report.js';
 import { Resumes } from './host/resume.js';
 import { Sessions } from './host/sessions.js';
 import { Turns } from './host/turns.js';
@@ -49,7 +50,8 @@ function start(ctx, config) {
   const child = new Child({
     started() {
       child.send({ type: 'init', protocol: VERSION, config, dataDir, secret, hostPid: process.pid });
-      for (const part of [sessions, archive, turns, remedies, gate]) part.repeat();
+      for (const part of [sessions, archive, turns, remedies, gate, hooks]) part.repeat();
+      booted(ctx).then(() => child.send({ type: 'booted', panel: panelUrl(ctx) })).catch(sayFault);
     },
     received: (message) => dispatch(message),
     exited(wasReady) {

@@ -224,6 +224,10 @@ pub struct HostState {
     pub stranded: bool,
     /// The turn ended as `blocked` because the guard ended it.
     pub ended_by_guard: bool,
+    /// The host fixes a step's model, so a failed call can go to another only in a new turn.
+    pub keeps_model: bool,
+    /// There, the guard has let the turn fail so that the job can go on on this route.
+    pub switch_to: Option<String>,
     /// A question, approval or plan review is unanswered.
     pub open_prompt: bool,
     /// The user refused an action in this turn.

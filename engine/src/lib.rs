@@ -6,6 +6,7 @@ pub mod config;
 pub mod ending;
 pub mod evidence;
 pub mod history;
+pub mod hook;
 pub mod incident;
 pub mod irreversible;
 pub mod job;

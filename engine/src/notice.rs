@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::config::Problem;
+use crate::hook::Hook;
 use crate::judge::failure::JudgeFailure;
 
 /// Something that the user should know about the guard itself.
@@ -31,6 +32,12 @@ pub enum Notice {
     WebhookFailing {
         detail: String,
     },
+    /// The webhook has yet to hear of these. `first` names a few.
+    Undelivered {
+        count: u32,
+        first: Vec<String>,
+    },
+    HostLacks(Hook),
     /// The store is locked, full or cannot be opened. Nothing is sent meanwhile.
     StoreFailing {
         detail: String,

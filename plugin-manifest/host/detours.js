@@ -1,12 +1,12 @@
 // Sends a job's requests to a fallback, and the next job's back to the user's own route. DSH would keep a session on
-// whatever route it used last.
+// whatever route it used last. Where it keeps a step's model, the guard chooses for a turn; elsewhere, for each request.
 import { setTimeout as sleep } from 'node:timers/promises';
 
-import { hasNewLog, isFromHuman, isSubagent, partsOf, routeOf } from './dsh.js';
-import { guardedLink } from './report.js';
+import { hasNewLog, isFromHuman, isSubagent, keepsModel, partsOf, routeOf } from './dsh.js';
+import { guarded, guardedLink } from './report.js';
 
 /** @import { Child } from './child.js' */
-/** @import { Context, Message, Session } from './dsh.js' */
+/** @import { Agent, Context, Message, Session } from './dsh.js' */
 /** @import { Hooks } from './hooks.js' */
 /** @import { Models } from './models.js' */
 /** @import { Detour } from './messages.js' */
@@ -14,6 +14,9 @@ import { guardedLink } from './report.js';
 
 /** How long the first request after a start waits to hear which sessions were left on a fallback. */
 const START_PATIENCE_MS = 2000;
+
+/** @type {(one: string, other: string) => boolean} */
+const isSame = (one, other) => one.toLowerCase() === other.toLowerCase();
 
 export class Detours {
   #ctx;
@@ -46,18 +49,27 @@ export class Detours {
     this.#hooks = hooks;
     const heard = new Promise((resolve) => (this.#started = () => resolve(undefined)));
     this.#starting = Promise.race([heard, sleep(START_PATIENCE_MS, undefined, { ref: false })]);
-    hooks.on('request', guardedLink(async ({ agent }, next) => this.#reroute(agent.session, await next())), { prepend: true });
+    hooks.on('request', guardedLink(async ({ agent }, next) => (keepsModel(agent) ? next() : this.#reroute(agent.session, await next()))), { prepend: true });
     const noteHuman = guardedLink(({ agent: { session }, messages }, next) => {
-      if (!isSubagent(session) && messages.some(isFromHuman)) this.#replaced.set(session, sessions.digest(session).requestSeq);
+      if (messages.some(isFromHuman)) this.#endJob(session);
       return next();
     });
     hooks.on('pre-step', noteHuman, { prepend: true });
+    // The last moment before a turn's first step is given its model.
+    ctx.on('agent/inbox/claimed', guarded(({ agent, message }) => {
+      if (isFromHuman(message)) this.#endJob(agent.session);
+      this.#choose(agent);
+    }));
+    ctx.on('agent/status', guarded(({ agent, status }) => status === 'idle' && this.#choose(agent)));
+    ctx.on('agent/created', guarded(({ agent }) => this.#recognise(agent)));
   }
 
   /** @param {[string, Detour][]} detours What the store holds. This process knows better of those that it has made itself. */
   adopt(detours) {
     for (const [session, detour] of detours) {
-      if (!this.#detours.has(session)) this.#detours.set(session, { ...detour, since: detour.requestSeq });
+      if (this.#detours.has(session)) continue;
+      this.#detours.set(session, { ...detour, since: detour.requestSeq });
+      this.#recognise(this.#ctx.agents.get(session));
     }
     this.#started();
   }
@@ -82,11 +94,58 @@ export class Detours {
     const detour = chosenRoute ? { requestSeq, home: chosenRoute, route: chosenRoute, fallbacks: [route] } : ordered;
     if (!detour) return;
     if (isSubagent(session)) return void this.#subagentRoutes.set(session, detour.route);
+    if (keepsModel(this.#ctx.agents.get(session.id))) return void this.#detours.set(session.id, { ...detour, since: seq });
     // With this in its log, the session returns to the user's route when it is next loaded, even without the guard.
     const leavesHome = detour.route !== detour.home && route === detour.home && hasNewLog(session);
     if (leavesHome) session.append('model/selection', this.#selection(session, detour.home));
     this.#detours.set(session.id, { ...detour, since: leavesHome ? this.#sessions.digest(session).seq : seq });
     this.#hideFalseNotices();
+  }
+
+  /**
+   * @param {Agent} agent
+   * @param {Detour | null | undefined} ordered It has been checked.
+   * @returns {boolean} Whether the failed call can be made again. If not, its turn is to fail, and the child resumes it.
+   */
+  takeForRetry(agent, ordered) {
+    const digest = this.#sessions.digest(agent.session);
+    const route = digest.chosenRoute ?? ordered?.route ?? digest.route;
+    this.take(agent.session, ordered);
+    if (keepsModel(agent) && !isSubagent(agent.session) && route !== digest.route) digest.switchTo = route;
+    return !digest.switchTo;
+  }
+
+  /** @param {Session} session */
+  #endJob(session) {
+    if (!isSubagent(session)) this.#replaced.set(session, this.#sessions.digest(session).requestSeq);
+  }
+
+  /**
+   * A choice lasts, also without the guard, so the user has their route back whenever the agent is idle.
+   * @param {Agent} agent
+   */
+  #choose({ session, model, status }) {
+    const detour = this.#detours.get(session.id);
+    if (!detour || !model?.select) return;
+    const [digest, current, isOver] = [this.#sessions.digest(session), model.current(), this.#isOver(session, detour)];
+    const [route, pick, { selection }] = [isOver || status === 'idle' ? detour.home : detour.route, this.#pick(session), digest];
+    if (isOver || pick) this.#detours.delete(session.id);
+    if (pick || (current && isSame(routeOf(current), route))) return;
+    // The store spells a route as the user did.
+    model.select(this.#selection(session, isSame(route, digest.route) ? digest.route : route));
+    digest.disownSelection(selection);
+  }
+
+  /**
+   * Tells a choice of the guard's in a log that was read anew. It chooses a fallback only within a turn.
+   * @param {Agent | undefined} agent
+   */
+  #recognise(agent) {
+    const detour = agent && keepsModel(agent) && this.#detours.get(agent.session.id);
+    if (!detour) return;
+    const digest = this.#sessions.digest(agent.session);
+    const { route = '', inTurn = false } = digest.selection ?? {};
+    if (route === detour.home || (inTurn && detour.fallbacks.some((known) => isSame(known, route)))) digest.disownSelection();
   }
 
   /**
@@ -99,7 +158,7 @@ export class Detours {
     const [detour, proposed] = [this.#detours.get(session.id), routeOf(config)];
     if (!detour) return config;
     // The oldest hosts log no choice of a model, so there it shows only here.
-    const isForeign = ![detour.home, ...detour.fallbacks].some((known) => known.toLowerCase() === proposed.toLowerCase());
+    const isForeign = ![detour.home, ...detour.fallbacks].some((known) => isSame(known, proposed));
     const route = this.#pick(session) ?? (isForeign ? proposed : this.#isOver(session, detour) ? detour.home : detour.route);
     if (route !== proposed) {
       const { reasoningEffort: _effort, maxTokens: _most, ...rest } = config;

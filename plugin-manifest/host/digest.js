@@ -22,7 +22,7 @@ export class Digest {
   route = '';
   /** @type {string | undefined} Another model that the user has chosen, and no request has used yet. */
   chosenRoute;
-  /** @type {{route: string, seq: number, isChange: boolean} | undefined} The latest choice of a model. */
+  /** @type {{route: string, seq: number, isChange: boolean, inTurn: boolean} | undefined} The latest choice of a model. */
   selection;
   /** @type {Map<string, string | undefined>} The reasoning effort that the user had on each route. */
   efforts = new Map();
@@ -37,6 +37,8 @@ export class Digest {
   refused = false;
   /** The log does not tell this from a hook's refusal, so it is set from outside. */
   endedByGuard = false;
+  /** @type {string | null} Likewise: the route for whose sake the guard has let it fail. */
+  switchTo = null;
   /** @type {Set<string>} */
   openApprovals = new Set();
 
@@ -53,6 +55,8 @@ export class Digest {
   #command;
   /** @type {{httpStatus: number | null, retryAfterMs: number | null}} Of the error that ended the last turn. */
   #http = { httpStatus: null, retryAfterMs: null };
+  /** @type {string | undefined} Like `chosenRoute`, where the guard has chosen. */
+  #standIn;
   #steps = 0;
   #toolCalls = 0;
   /** @type {Request[]} */
@@ -181,8 +185,17 @@ export class Digest {
     return { kind: this.#last?.finish === 'max-tokens' ? 'max-tokens' : 'completed' };
   }
 
+  /**
+   * The latest choice of a model was the guard's, which the log does not say.
+   * @param {Digest['selection']} [users] The one before it.
+   */
+  disownSelection(users) {
+    [this.#standIn, this.chosenRoute, this.selection] = [this.chosenRoute, undefined, users];
+  }
+
   /** @param {number} turn */
   #startTurn(turn) {
+    this.switchTo = null;
     [this.turn, this.reason, this.refused, this.endedByGuard] = [turn, undefined, false, false];
     [this.#steps, this.#toolCalls, this.#last, this.#attempt] = [0, 0, undefined, new Attempt()];
     this.openApprovals.clear();
@@ -198,7 +211,8 @@ export class Digest {
     const hasGoneOn = kind === 'max-tokens' && (this.#last?.finish ?? kind) !== kind;
     this.reason = kind === 'error' ? { kind, code, message } : /** @type {EndReason} */ ({ kind: hasGoneOn ? 'completed' : String(kind) });
     // A model that DSH refuses fails the turn before any request names it.
-    if (kind === 'error' && !this.#attempt.finish && this.chosenRoute) [this.route, this.chosenRoute] = [this.chosenRoute, undefined];
+    const refused = kind === 'error' && !this.#attempt.finish && (this.chosenRoute ?? this.#standIn);
+    if (refused) [this.route, this.chosenRoute, this.#standIn] = [refused, undefined, undefined];
     // A host that shuts down has stopped the turn, but the user has not.
     this.stopped ||= kind === 'aborted' && reason?.kind !== 'disposed';
   }
@@ -214,6 +228,7 @@ export class Digest {
     this.route = routeOf(config);
     this.efforts.set(this.route, adapterDefaults?.reasoningEffort ? undefined : config.reasoningEffort);
     if (this.chosenRoute === this.route) this.chosenRoute = undefined;
+    this.#standIn = undefined;
   }
 
   /**
@@ -222,7 +237,8 @@ export class Digest {
    */
   #select(choice, seq) {
     const route = routeOf(choice);
-    this.selection = { route, seq, isChange: route !== this.route };
+    this.selection = { route, seq, isChange: route !== this.route, inTurn: !this.reason };
+    this.#standIn = undefined;
     this.chosenRoute = this.selection.isChange ? route : undefined;
     this.efforts.set(route, choice.reasoningEffort);
   }

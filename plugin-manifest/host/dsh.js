@@ -18,6 +18,7 @@ import { randomUUID } from 'node:crypto';
  * @property {Session} session
  * @property {'idle' | 'running'} status
  * @property {Inbox} inbox
+ * @property {{current(): Selection | undefined, select(selection: Selection): unknown}} [model] Where a step keeps its model.
  * @property {(message: Message) => void} followup
  * @property {(message: Message) => void} inject
  * @property {(job: (signal: AbortSignal) => Promise<void>) => Promise<void>} runMaintenance
@@ -30,6 +31,8 @@ import { randomUUID } from 'node:crypto';
  * @property {(id: string) => unknown} remove
  * @property {(target: 'next-turn', message: Message) => unknown} prepend
  */
+
+/** @typedef {{provider: string, model: string, reasoningEffort?: string}} Selection */
 
 /** @typedef {{id: string, role: string, content: unknown, source: {kind: string, plugin?: string, form?: string}}} Message */
 
@@ -53,10 +56,19 @@ const WAKING_KINDS = ['agent-message', 'goal', 'retry', 'schedule', 'subagent-se
 export const isSubagent = (session) => session.header.origin === 'subagent';
 
 /** @param {Context} ctx */
+export const booted = async (ctx) => void (await ctx.get('loader')?.await?.().catch(() => {}));
+
+/** @param {Context} ctx */
 export const isHeadless = (ctx) => Boolean(ctx.get('headlessStartup'));
 
 /** @param {Context} ctx */
 export const isEditor = (ctx) => Boolean(ctx.get('acpAppStartup'));
+
+/**
+ * Later hosts fix a step's model, for its retries too, before any hook runs.
+ * @param {Agent | undefined} agent
+ */
+export const keepsModel = (agent) => Boolean(agent?.model?.select);
 
 /** @type {(ctx: Context, session: Session) => string} */
 export const folderOf = (ctx, session) => ctx.get('workingDirectory')?.get(session) ?? session.header.cwd ?? '';

@@ -1,20 +1,26 @@
-// The hooks and services that remedies need. DSH has no list of its hooks, so one counts as missing when a whole step
-// has run without it.
-import { isSubagent } from './dsh.js';
-import { guarded } from './report.js';
+// The hooks and services that remedies need. A service can be looked for once DSH has started. DSH has no list of its
+// hooks, so one counts as missing when a turn has gone past its moment without it.
+import { booted, isSubagent, keepsModel } from './dsh.js';
+import { guarded, sayFault } from './report.js';
 
 /** @import { Child } from './child.js' */
 /** @import { Agent, Context, LogEvent, Session } from './dsh.js' */
 /** @import { Hook } from './messages.js' */
 
-const EVENTS = { stream: 'llm/stream', request: 'agent/request', 'pre-step': 'agent/pre-step' };
+const EVENTS = {
+  stream: 'llm/stream',
+  request: 'agent/request',
+  'pre-step': 'agent/pre-step',
+  'turn-stopping': 'agent/turn-stopping',
+  'pre-execute': 'tools/pre-execute',
+  execute: 'tools/execute',
+};
 
 export class Hooks {
   #ctx;
-  /** @type {Set<string>} */
-  #fired = new Set();
-  /** @type {Hook[] | undefined} Unset until a step has run. */
-  #lacking;
+  #child;
+  /** @type {Partial<Record<Hook, boolean>>} What has once been seen stays present. */
+  #present = {};
 
   /**
    * @param {Context} ctx
@@ -22,19 +28,29 @@ export class Hooks {
    */
   constructor(ctx, child) {
     this.#ctx = ctx;
-    /** @type {WeakSet<Session>} */
-    const seenFromStart = new WeakSet();
+    this.#child = child;
+    /** @type {WeakMap<Session, {hasAnswered: boolean}>} The turns that were seen from their start. */
+    const turns = new WeakMap();
     /** @type {(session: Session, event: LogEvent) => void} */
-    const observe = (session, { type }) => {
-      if (type === 'turn/start' && !isSubagent(session)) seenFromStart.add(session);
-      const agent = type === 'assistant/message' && seenFromStart.has(session) && ctx.agents.get(session.id);
-      if (!agent || this.#lacking) return;
-      const has = { compaction: this.#compaction(agent), commands: ctx.get('commands') };
-      const hooks = /** @type {Hook[]} */ ([...Object.keys(EVENTS), ...Object.keys(has)]);
-      this.#lacking = hooks.filter((hook) => !this.#fired.has(hook) && !Reflect.get(has, hook));
-      child.send({ type: 'lacks', hooks: this.#lacking });
+    const observe = (session, { type, data, surfaceOp }) => {
+      if (type === 'turn/start' && !isSubagent(session)) turns.set(session, { hasAnswered: false });
+      const turn = typeof surfaceOp !== 'object' && turns.get(session);
+      if (!turn) return;
+      if (type === 'assistant/message' && !turn.hasAnswered) {
+        turn.hasAnswered = true;
+        const agent = ctx.agents.get(session.id);
+        this.#learn({ ...this.#services(agent), stream: false, request: keepsModel(agent), 'pre-step': false });
+      } else if (type === 'tool/result' && !(data.message.isError ?? data.message.content[0]?.isError)) {
+        this.#learn({ 'pre-execute': false, execute: false });
+      } else if (type === 'turn/end' && data.reason.kind === 'completed' && turn.hasAnswered) {
+        this.#learn({ 'turn-stopping': false });
+      }
     };
     ctx.on('session/event', guarded(observe));
+    for (const hook of /** @type {const} */ (['turn-stopping', 'pre-execute', 'execute'])) {
+      this.on(hook, (_payload, next) => next?.(), { prepend: true });
+    }
+    booted(ctx).then(() => this.#learn(this.#services())).catch(sayFault);
   }
 
   /**
@@ -44,14 +60,33 @@ export class Hooks {
    */
   on(hook, listener, options) {
     this.#ctx.on(EVENTS[hook], (payload, next) => {
-      this.#fired.add(hook);
+      if (!this.#present[hook]) this.#learn({ [hook]: true });
       return listener(payload, next);
     }, options);
   }
 
   /** @param {Hook} hook */
   lacks(hook) {
-    return this.#lacking?.includes(hook) ?? false;
+    return this.#present[hook] === false;
+  }
+
+  repeat() {
+    this.#child.send({ type: 'hooks', present: this.#present });
+  }
+
+  /** @param {Partial<Record<Hook, unknown>>} found */
+  #learn(found) {
+    const isNews = (/** @type {[string, unknown]} */ [hook, it]) => ![true, Boolean(it)].includes(Reflect.get(this.#present, hook));
+    const news = Object.entries(found).filter(isNews);
+    for (const [hook, it] of news) Reflect.set(this.#present, hook, Boolean(it));
+    if (news.length > 0) this.repeat();
+  }
+
+  /** @param {Agent} [agent] Without one, what an agent's preset may hold is not known. */
+  #services(agent) {
+    const ctx = this.#ctx;
+    const compaction = (agent || !ctx.get('agentPresets')) && { compaction: this.#compaction(agent) };
+    return { ...compaction, commands: ctx.get('commands'), shell: ctx.get('shell')?.resolve, 'sandbox-policy': ctx.get('sandboxPolicy')?.resolve, goals: ctx.get('goals')?.resume };
   }
 
   /**
@@ -70,7 +105,7 @@ export class Hooks {
 
   /**
    * The web profile keeps the service inside each agent's preset.
-   * @param {Agent} agent
+   * @param {Agent | undefined} agent
    */
   #compaction(agent) {
     const service = this.#ctx.get('compaction') ?? this.#ctx.get('agentPresets')?.serviceFor?.(agent, 'compaction');

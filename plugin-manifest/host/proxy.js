@@ -113,6 +113,18 @@ export function servePanel(ctx, child, secret) {
 }
 
 /**
+ * For links that are sent elsewhere, so it holds no login.
+ * @param {Context} ctx
+ * @returns {string | null} Null where DSH serves no pages.
+ */
+export function panelUrl(ctx) {
+  const server = ctx.get('webServer');
+  if (!server?.port) return null;
+  const root = URL.parse(String(ctx.get('webApp')?.getAdvertisedUrl?.() ?? server.getOrigin?.() ?? `http://127.0.0.1:${server.port}`));
+  return root && `${root.origin}${root.pathname.replace(/\/$/, '')}${PREFIX}/`;
+}
+
+/**
  * Under `--public-url`, a proxy in front of DSH has taken that URL's path off the request.
  * @param {Context} ctx
  * @param {http.IncomingMessage} request

@@ -243,10 +243,7 @@ export class Remedies {
       const detour = order.detour && (await this.#detours.check(order.detour));
       if (order.detour && !detour) order = await consult({ code: 'UNKNOWN_MODEL', message: order.detour.route }, order.detour.route);
       else if (order.compact && !(await this.#compact(agent, signal))) order = await consult(failure);
-      else if (!signal.aborted) {
-        this.#detours.take(agent.session, detour);
-        return true;
-      }
+      else if (!signal.aborted) return this.#detours.takeForRetry(agent, detour);
     }
     return false;
   }

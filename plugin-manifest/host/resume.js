@@ -50,6 +50,8 @@ export class Resumes {
       const agent = this.#ctx.agents.get(session);
       return agent ? this.#checkAndSend(agent, { ...request, detour }) : 'gone';
     } catch (error) {
+      // Later hosts refuse a message for an agent that they are closing.
+      if (Object(error).code === 'AGENT_CLOSED') return 'state-changed';
       say(`session ${session} could not be resumed: ${describe(error)}`);
       return 'unknown';
     }

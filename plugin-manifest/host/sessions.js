@@ -1,6 +1,6 @@
 // Reading a session, live or cold: its last turn's ending, with the host's state around it.
 import { Digest } from './digest.js';
-import { isEditor, isFromGuard, isFromHuman, isGoalRound, isHeadless, isSubagent, wakesAgent } from './dsh.js';
+import { isEditor, isFromGuard, isFromHuman, isGoalRound, isHeadless, isSubagent, keepsModel, wakesAgent } from './dsh.js';
 import { guarded } from './report.js';
 import { BackgroundWork } from './work.js';
 
@@ -63,6 +63,7 @@ export class Sessions {
       state: {
         ...logged.state,
         ...this.inbox(agent),
+        keepsModel: keepsModel(agent),
         editor: isEditor(this.#ctx),
         headless: isHeadless(this.#ctx),
         goal: this.#goalOf(agent),
@@ -80,7 +81,9 @@ export class Sessions {
    */
   standing(session, withSteps = true) {
     const digest = this.digest(session);
-    return { ...digest.outline(withSteps ? this.#listener : null), ...surroundingsOf(session, digest), parent: this.#parentOf(session) };
+    const surroundings = surroundingsOf(session, digest);
+    surroundings.state.keepsModel = keepsModel(this.#ctx.agents.get(session.id));
+    return { ...digest.outline(withSteps ? this.#listener : null), ...surroundings, parent: this.#parentOf(session) };
   }
 
   /**
@@ -196,9 +199,9 @@ function endingOf(session, digest) {
  * @param {Pick<Session, 'id' | 'header'>} session
  * @param {Digest} digest
  */
-function surroundingsOf(session, { planMode, refused, stopped, resumed, endedByGuard, goalPhase }) {
-  const live = { editor: false, headless: false, queued: false, stranded: false, openPrompt: false, token: '' };
-  const state = { goal: goalIn(goalPhase), planMode, refused, stopped, resumed, endedByGuard, ...live };
+function surroundingsOf(session, { planMode, refused, stopped, resumed, endedByGuard, switchTo, goalPhase }) {
+  const live = { editor: false, headless: false, queued: false, stranded: false, openPrompt: false, keepsModel: false, token: '' };
+  const state = { goal: goalIn(goalPhase), planMode, refused, stopped, resumed, endedByGuard, switchTo, ...live };
   return { session: session.id, cwd: session.header.cwd ?? '', parent: null, state };
 }
 

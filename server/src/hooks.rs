@@ -1,45 +1,41 @@
-//! The hooks that a host has turned out to lack. Only a running DSH can show that, so the guard leaves word for `doctor`.
+//! The hooks that a host has turned out to lack. Only a running DSH can show that, and some only in a turn, so the guard
+//! leaves word for `doctor` and for its own next start.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::{fs, io};
 
-use engine::text::Lang;
+use engine::hook::Hook;
 
 use crate::data_dir;
-use crate::protocol::Hook;
 
 const FILE_NAME: &str = "missing-hooks.json";
 
-impl Hook {
-    /// What DSH calls it, and what is off without it.
-    pub fn name_and_loss(self, lang: Lang) -> (&'static str, &'static str) {
-        match self {
-            Self::Stream => (
-                "llm/stream",
-                lang.pick(
-                    "发现不了卡住和循环，出错也总会结束这一轮",
-                    "hangs and loops are not seen, and an error always ends its turn",
-                ),
-            ),
-            Self::Request => ("agent/request", lang.pick("不会切换到备用模型", "no fallback route is taken")),
-            Self::PreStep => (
-                "agent/pre-step",
-                lang.pick("原地打转的调用不会被提醒或终止", "calls that go in circles get no note, and are not ended"),
-            ),
-            Self::Compaction => ("compaction", lang.pick("上下文满了不会被压缩", "a full context is not compacted")),
-            Self::Commands => ("commands", lang.pick("没有 /guard 命令", "there is no /guard")),
-        }
-    }
-}
-
-pub fn note_missing(dir: &Path, hooks: &[Hook]) -> io::Result<()> {
-    if missing(dir) == hooks {
+/// What was known of the other hooks stands.
+pub fn note(dir: &Path, is_present: &BTreeMap<Hook, bool>) -> io::Result<()> {
+    let before = missing(dir);
+    let known = before.iter().chain(is_present.keys());
+    let now: BTreeSet<_> = known.filter(|hook| is_present.get(hook) != Some(&true)).copied().collect();
+    if now == before {
         return Ok(());
     }
     data_dir::create(dir)?;
-    fs::write(dir.join(FILE_NAME), serde_json::to_vec(hooks)?)
+    fs::write(dir.join(FILE_NAME), serde_json::to_vec(&now)?)
 }
 
-pub fn missing(dir: &Path) -> Vec<Hook> {
+pub fn missing(dir: &Path) -> BTreeSet<Hook> {
     fs::read(dir.join(FILE_NAME)).ok().and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hook_counts_as_missing_until_it_is_seen() {
+        let dir = tempfile::tempdir().unwrap();
+        note(dir.path(), &[(Hook::PreExecute, false), (Hook::Goals, false), (Hook::Shell, true)].into()).unwrap();
+        note(dir.path(), &[(Hook::Goals, true), (Hook::Shell, false)].into()).unwrap();
+        assert_eq!(missing(dir.path()), [Hook::PreExecute, Hook::Shell].into());
+    }
 }

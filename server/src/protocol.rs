@@ -1,9 +1,11 @@
 //! The JSON lines between the shim and this process. A test writes the shim's types, `messages.d.ts`, from these.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, Read};
 use std::path::PathBuf;
 
 use engine::ending::{CallId, Ending, SessionId, Standing, Turn};
+use engine::hook::Hook;
 use engine::job::{Detour, Pending};
 use engine::lookout::Batch;
 use engine::privacy::mask_json;
@@ -95,9 +97,13 @@ pub enum ToChild {
         standing: Box<Standing>,
         typed: String,
     },
-    /// Sent once, after the host's first whole step.
-    Lacks {
-        hooks: Vec<Hook>,
+    /// Whether the host has each hook, of those that are known so far.
+    Hooks {
+        present: BTreeMap<Hook, bool>,
+    },
+    /// The host has started all its plugins. `panel` is where a browser finds the guard's, if there is one.
+    Booted {
+        panel: Option<String>,
     },
     ModelsChanged,
     /// Answers `models` and `complete`.
@@ -214,17 +220,6 @@ pub enum Replied {
     Completed(Completed),
 }
 
-/// A part of the host that some remedies need.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "kebab-case")]
-pub enum Hook {
-    Stream,
-    Request,
-    PreStep,
-    Compaction,
-    Commands,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct HostModel {
     pub provider: String,
@@ -301,7 +296,7 @@ mod tests {
     }
 
     #[derive(Default)]
-    struct Declarations(std::collections::BTreeMap<String, String>);
+    struct Declarations(BTreeMap<String, String>);
 
     impl ts_rs::TypeVisitor for Declarations {
         fn visit<T: TS + 'static + ?Sized>(&mut self) {

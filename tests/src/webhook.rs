@@ -1,5 +1,6 @@
 //! A webhook receiver that keeps what it is sent.
 
+use std::sync::atomic::{AtomicU16, Ordering};
 use std::sync::{Arc, Mutex};
 
 use axum::http::StatusCode;
@@ -12,7 +13,8 @@ use crate::wait::until;
 
 pub struct Webhook {
     server: Server,
-    posts: Arc<Mutex<Vec<Value>>>,
+    posts: Arc<Mutex<Vec<(u16, Value)>>>,
+    status: Arc<AtomicU16>,
 }
 
 impl Webhook {
@@ -28,20 +30,30 @@ impl Webhook {
 
     /// A receiver that answers with `status`, and only after `gate` has opened.
     pub async fn answering(status: u16, gate: Option<Gate>) -> Self {
-        let status = StatusCode::from_u16(status).expect("an HTTP status");
+        let status = Arc::new(AtomicU16::new(status));
         let posts = Arc::new(Mutex::new(Vec::new()));
-        let received = Arc::clone(&posts);
+        let (received, answer) = (Arc::clone(&posts), Arc::clone(&status));
         let receive = async move |Json(body): Json<Value>| {
-            received.lock().unwrap().push(body);
+            let status = answer.load(Ordering::SeqCst);
+            received.lock().unwrap().push((status, body));
             if let Some(gate) = gate {
                 gate.opened().await;
             }
-            (status, r#"{"code":0}"#)
+            (StatusCode::from_u16(status).expect("an HTTP status"), r#"{"code":0}"#)
         };
         let receive = routing::post(receive);
         let router =
             Router::new().route(&format!("/{}", Self::SECRET), receive.clone()).route(Self::FEISHU_PATH, receive);
-        Self { server: Server::start(router).await, posts }
+        Self { server: Server::start(router).await, posts, status }
+    }
+
+    pub fn answer(&self, status: u16) {
+        self.status.store(status, Ordering::SeqCst);
+    }
+
+    /// The posts that were answered with 200.
+    pub fn accepted(&self) -> Vec<Value> {
+        self.posts.lock().unwrap().iter().filter(|(status, _)| *status == 200).map(|(_, post)| post.clone()).collect()
     }
 
     pub fn url(&self) -> String {
@@ -54,7 +66,7 @@ impl Webhook {
     }
 
     pub fn posts(&self) -> Vec<Value> {
-        self.posts.lock().unwrap().clone()
+        self.posts.lock().unwrap().iter().map(|(_, post)| post.clone()).collect()
     }
 
     /// Waits for `count` posts, and gives all that have come.

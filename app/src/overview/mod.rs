@@ -73,6 +73,14 @@ fn word(notice: &Notice) -> Option<(bool, String)> {
             (true, tr!(notice.judge_failing, detail = failure.words(crate::words::lang())))
         }
         Notice::WebhookFailing { detail } => (false, tr!(notice.webhook_failing, detail = wording::fault(detail))),
+        Notice::Undelivered { count, first } => {
+            let more = if *count as usize > first.len() { " · …" } else { "" };
+            (false, tr!(notice.undelivered, total = count, names = first.join(" · ") + more))
+        }
+        Notice::HostLacks(hook) => {
+            let (name, loss) = hook.name_and_loss(crate::words::lang());
+            (false, tr!(notice.host_lacks, name, loss))
+        }
         Notice::StoreFailing { detail } => (true, tr!(notice.store_failing, detail = wording::fault(detail))),
         Notice::StoreSetAside { path } => (false, tr!(notice.store_set_aside, path)),
         Notice::EventsDropped { count } => (false, tr!(notice.events_dropped, total = count)),

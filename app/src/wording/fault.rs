@@ -25,7 +25,6 @@ const IN_CHINESE: &[(&str, &str)] = &[
     ("the webhook answered ", "Webhook 返回了 "),
     ("the answer lacks ", "响应里没有 "),
     ("'s success code, so a login page or a proxy may have given it", " 的成功代码，可能是登录页或代理返回的"),
-    (" webhook messages wait; more are dropped", " 条消息在排队，后续消息已丢弃"),
     (" refused the message: ", " 拒绝了这条消息："),
     // The system.
     ("failed to lookup address information: ", "域名解析失败："),

@@ -46,6 +46,10 @@ pub struct Grounds {
     pub shortfall: Option<Shortfall>,
     /// The user has refused an action in this turn, so no other model may try.
     pub refused: bool,
+    /// A subagent can have no new turn after an error, which its host would need to change its model.
+    pub is_pinned: bool,
+    /// The turn ended only so that its job could change routes, which has been paid for.
+    pub is_switching: bool,
     /// The job has a goal that is not complete, so it goes on by that goal's next round.
     pub has_goal: bool,
     /// No user can answer.

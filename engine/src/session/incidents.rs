@@ -16,8 +16,10 @@ const ATTEMPTS_KEPT: usize = 60;
 
 impl LatestTurn<'_> {
     pub(super) fn situation<'c>(&self, config: &'c Config) -> Situation<'c> {
-        let (in_turn, Grounds { is_repeat, refused, .. }) = (self.record.state.is_open(), &self.record.grounds);
-        Situation { config, in_turn, is_repeat: *is_repeat, stays: *refused, now: self.context.now, seed: self.seed() }
+        let (in_turn, Grounds { is_repeat, refused, is_pinned, .. }) =
+            (self.record.state.is_open(), &self.record.grounds);
+        let stays = *refused || *is_pinned;
+        Situation { config, in_turn, is_repeat: *is_repeat, stays, now: self.context.now, seed: self.seed() }
     }
 
     /// Takes the next remedy out of the budget, and records it.

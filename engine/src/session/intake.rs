@@ -89,6 +89,10 @@ impl Session {
         }
 
         let budget = &mut self.ledger.budget;
+        if let (Some(route), Some(_)) = (&ending.state.switch_to, &record.error) {
+            record.grounds.is_switching = true;
+            budget.follow(route);
+        }
         if ending.state.resumed && !budget.resumed && ending.parent.is_none() {
             budget.seat.given_up.get_or_insert(Hold::BudgetLost);
         }
@@ -144,7 +148,11 @@ impl Session {
             fallback: self.ledger.budget.fallback().map(str::to_owned),
             rounds_used: self.ledger.budget.rounds(),
             rounds_allowed: config.auto_rounds,
-            grounds: Grounds { lang: seen.lang(), ..Grounds::default() },
+            grounds: Grounds {
+                lang: seen.lang(),
+                is_pinned: seen.state.keeps_model && seen.parent.is_some(),
+                ..Grounds::default()
+            },
             ..Record::default()
         }
     }

@@ -21,13 +21,15 @@ impl<'a> LatestTurn<'a> {
 
     fn meet(&mut self, trouble: &Trouble) {
         // A turn that the guard let end has had its incident.
-        if self.record.grounds.hold.is_none() || self.record.incidents.is_empty() || self.doubt().is_some() {
+        let Grounds { hold, is_switching, .. } = self.record.grounds;
+        if hold.is_none() && !is_switching || self.record.incidents.is_empty() || self.doubt().is_some() {
             self.note_trouble(trouble);
         }
         let plan = self.permission_to_resume().and_then(|config| match self.doubt() {
             // A doubt that a resume cannot lift is the user's to settle, and no giving up.
             Some((hold, kind)) if !self.ledger.budget.confront(&kind) => Err(hold),
             Some((hold, _)) => self.climb(trouble, config).map_err(|_| hold),
+            None if is_switching => Ok(Plan::new(&[Remedy::Resume], self.context.now, Sender::Outage)),
             None => self.climb(trouble, config),
         });
         match plan {

@@ -179,7 +179,8 @@ impl Guard for Panel {
                 runtime.alerts.forget_judge_fault();
             }
             if is_changed(Field::WebhookUrl) || is_changed(Field::WebhookSecret) {
-                runtime.alerts.forget_webhook_fault();
+                runtime.alerts.webhook_result(None);
+                runtime.courier.wake();
             }
             worker.reconsider();
             worker.prune();
@@ -220,11 +221,12 @@ impl Guard for Panel {
             .settings
             .with_draft(&secret.map(|secret| (Field::WebhookSecret, secret.into())).into_iter().collect())
             .values;
-        let sent =
-            self.runtime.alerts.test_webhook(url, values[&Field::WebhookSecret].as_str().unwrap_or_default()).await;
+        let target = crate::webhook::Target::new(url, values[&Field::WebhookSecret].as_str().unwrap_or_default());
+        let sent = async { self.runtime.courier.send_test(&target?).await }.await;
         sent.map_err(|error| PanelError::Webhook(error.to_string()))?;
         if self.runtime.settings.current().config.as_ref().is_some_and(|config| config.webhook_url == url) {
-            self.runtime.alerts.forget_webhook_fault();
+            self.runtime.alerts.webhook_result(None);
+            self.runtime.courier.wake();
         }
         Ok(())
     }

@@ -9,7 +9,11 @@ use engine::sample::{Label, Sample};
 
 use super::Panel;
 use crate::clock::{self, DAY, MINUTE};
-use crate::store;
+use crate::{hooks, store};
+
+const UNDELIVERED_NAMED: u32 = 5;
+/// A notification that is younger, and has not failed, is simply on its way.
+const UNDELIVERED_AFTER: Millis = 10_000;
 
 impl Panel {
     /// Never fails: it is what tells the user that the store does.
@@ -30,8 +34,26 @@ impl Panel {
         if let (Some(config), Some(catalog)) = (config, self.catalog_routes().await) {
             notices.extend(set_up_notices(config, &catalog, &routes));
         }
+        if config.is_some() {
+            notices.extend(hooks::missing(&self.runtime.data_dir).into_iter().map(Notice::HostLacks));
+        }
+        if settings.config.as_ref().is_some_and(|config| !config.webhook_url.is_empty()) {
+            let is_failing = notices.iter().any(|notice| matches!(notice, Notice::WebhookFailing { .. }));
+            notices.extend(self.undelivered(is_failing).await);
+        }
         let auto_continue = config.is_some_and(|config| config.can().resume && !config.allow_premature_stop);
         Overview { stats, enabled: config.is_some(), auto_continue, paused, notices, routes, now: clock::now() }
+    }
+
+    async fn undelivered(&self, is_failing: bool) -> Option<Notice> {
+        let waiting = self.read(|reader| reader.undelivered(UNDELIVERED_NAMED, clock::now())).await.ok()?;
+        let is_late = clock::now() - waiting.first.first()?.posted_at > UNDELIVERED_AFTER;
+        self.runtime.courier.wake_if_idle();
+        let line = |store::Letter { notification: told, .. }: &store::Letter| {
+            format!("{} ({})", told.name(), told.headline(told.lang))
+        };
+        let first = waiting.first.iter().map(line).collect();
+        (is_failing || is_late).then_some(Notice::Undelivered { count: waiting.count, first })
     }
 
     /// Every route that is watched or has rows.

@@ -30,7 +30,6 @@ fn every_failure_that_the_panel_shows_reads_as_chinese() {
         WebhookError::Redirected(302),
         WebhookError::Status(404),
         WebhookError::Unconfirmed("Slack"),
-        WebhookError::Backlog(9),
         WebhookError::Refused { service: "Slack", detail: "9".into() },
     ];
     let others = [FileError::TooLarge.to_string(), StoreError::TooNew { found: 9 }.to_string()];

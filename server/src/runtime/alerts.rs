@@ -1,27 +1,27 @@
 //! Telling the user: on stderr, in the panel and through the webhook.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use engine::config::Config;
 use engine::judge::failure::JudgeFailure;
 use engine::notice::Notice;
 use engine::notification::{JudgeHealth, Notification};
 use engine::privacy::masked;
+use engine::session::{Action, Context};
 use tokio::sync::watch;
 
-use crate::webhook::{Letter, Outbox, Target, WebhookError};
+use crate::store::{self, Change};
+use crate::webhook::WebhookError;
 use crate::{clock, locked};
 
 /// A browser fetches these after each change, so only a burst needs more than one.
 const RECENT_KEPT: usize = 50;
 
 pub struct Alerts {
-    profile: String,
     /// For browser notifications, oldest first. No two have the same id, also after a restart.
     recent: Mutex<VecDeque<(String, Notification)>>,
-    faults: Arc<Faults>,
-    outbox: Outbox,
+    faults: Faults,
     judge_health: Mutex<JudgeHealth>,
 }
 
@@ -43,17 +43,10 @@ impl Faults {
         }
         earlier.is_none() && fault.is_some()
     }
-
-    fn webhook_result(&self, failure: Option<String>) {
-        let notice = failure.clone().map(|detail| Notice::WebhookFailing { detail });
-        if self.set(&self.webhook, notice) {
-            tracing::warn!("{}", failure.unwrap_or_default());
-        }
-    }
 }
 
 impl Alerts {
-    pub fn new(profile: String, changes: watch::Sender<u64>) -> Self {
+    pub fn new(changes: watch::Sender<u64>) -> Self {
         let faults = Faults {
             store: Mutex::default(),
             judge: Mutex::default(),
@@ -61,14 +54,11 @@ impl Alerts {
             dropped: Mutex::default(),
             changes,
         };
-        let faults = Arc::new(faults);
-        let reported = faults.clone();
-        let outbox = Outbox::new(move |result| reported.webhook_result(result.err().map(|error| error.to_string())));
-        Self { profile, recent: Mutex::default(), faults, outbox, judge_health: Mutex::default() }
+        Self { recent: Mutex::default(), faults, judge_health: Mutex::default() }
     }
 
     pub fn notices(&self) -> Vec<Notice> {
-        let Faults { store, judge, webhook, dropped, .. } = &*self.faults;
+        let Faults { store, judge, webhook, dropped, .. } = &self.faults;
         [store, judge, webhook, dropped].into_iter().filter_map(|slot| locked(slot).clone()).collect()
     }
 
@@ -77,7 +67,24 @@ impl Alerts {
         self.faults.set(&self.faults.store, fault)
     }
 
-    /// `config` is in the session's own mode.
+    /// Brings the outbox in step with a change, in its transaction: what is stored is told, and nothing else.
+    pub fn keep_for_webhook(&self, change: &Change, actions: &[Action], context: Context) -> store::Result<()> {
+        change.recall_outdated()?;
+        let own_config = change.session.ledger.own_config(context.config);
+        let config = own_config.as_ref().or(context.config);
+        let Some(config) = config.filter(|config| !config.webhook_url.is_empty()) else { return Ok(()) };
+        // A copy, since the change may yet fail.
+        let is_judge_news = || locked(&self.judge_health).clone().note(true, context.now);
+        let told = actions.iter().filter_map(|action| match action {
+            Action::Notify(notification) => Some(notification),
+            Action::JudgeResult(Some((_, notification))) if is_judge_news() => Some(notification),
+            _ => None,
+        });
+        told.filter(|notification| config.notify_on.contains(&notification.topic))
+            .try_for_each(|notification| change.post(&masked(Notification::clone(notification)), context.now))
+    }
+
+    /// On stderr and in the browser. `config` is in the session's own mode.
     pub fn tell(&self, notification: Notification, config: Option<&Config>) {
         // It may tell of a row that an earlier release stored.
         let notification = masked(notification);
@@ -86,7 +93,9 @@ impl Alerts {
             let waits = lang.pick(format!("会话 {session} 等你处理："), format!("session {session} waits for you: "));
             tracing::info!("{waits}{}", hold.why(*lang));
         }
-        let Some(config) = config.filter(|config| config.notify_on.contains(topic)) else { return };
+        if !config.is_some_and(|config| config.notify_on.contains(topic)) {
+            return;
+        }
         let mut recent = locked(&self.recent);
         if recent.len() == RECENT_KEPT {
             recent.pop_front();
@@ -95,12 +104,6 @@ impl Alerts {
             *count += 1;
             recent.push_back((format!("{}-{count}", clock::now()), notification.clone()));
         });
-        if !config.webhook_url.is_empty() {
-            match Target::new(&config.webhook_url, &config.webhook_secret) {
-                Ok(target) => self.outbox.post(target, Letter { notification, profile: self.profile.clone() }),
-                Err(error) => self.faults.webhook_result(Some(error.to_string())),
-            }
-        }
     }
 
     /// The latest that `notifyOn` chose.
@@ -116,7 +119,8 @@ impl Alerts {
         }
     }
 
-    pub fn judge_result(&self, failure: Option<(JudgeFailure, Box<Notification>)>, config: Option<&Config>) {
+    /// Whether it was announced.
+    pub fn judge_result(&self, failure: Option<(JudgeFailure, Box<Notification>)>, config: Option<&Config>) -> bool {
         let (failure, notification) = failure.unzip();
         self.faults.set(&self.faults.judge, failure.map(Notice::JudgeFailing));
         let is_news = locked(&self.judge_health).note(notification.is_some(), clock::now());
@@ -124,6 +128,7 @@ impl Alerts {
             tracing::warn!("{}{}", notification.lang.pick("判定模型失败：", "the judge failed: "), notification.detail);
             self.tell(*notification, config);
         }
+        is_news
     }
 
     /// Another judge has been chosen, or the chosen one has passed a test.
@@ -132,16 +137,10 @@ impl Alerts {
         *locked(&self.judge_health) = JudgeHealth::default();
     }
 
-    pub fn forget_webhook_fault(&self) {
-        self.faults.webhook_result(None);
-    }
-
-    /// Tries a webhook that need not be the saved one.
-    pub async fn test_webhook(&self, url: &str, secret: &str) -> Result<(), WebhookError> {
-        self.outbox.send_test(&Target::new(url, secret)?).await
-    }
-
-    pub async fn delivered(&self) {
-        self.outbox.close().await;
+    pub fn webhook_result(&self, failure: Option<&WebhookError>) {
+        let notice = failure.map(|error| Notice::WebhookFailing { detail: error.to_string() });
+        if let (true, Some(error)) = (self.faults.set(&self.faults.webhook, notice), failure) {
+            tracing::warn!("{error}");
+        }
     }
 }

@@ -56,8 +56,15 @@ impl Effects {
                 self.expect_of_host(id, &action, config);
                 runtime.host.send(FromChild::Act { session, action });
             }
-            Action::Notify(notification) => runtime.alerts.tell(*notification, config),
-            Action::JudgeResult(failure) => runtime.alerts.judge_result(failure, config),
+            Action::Notify(notification) => {
+                runtime.alerts.tell(*notification, config);
+                runtime.courier.wake();
+            }
+            Action::JudgeResult(failure) => {
+                if runtime.alerts.judge_result(failure, config) {
+                    runtime.courier.wake();
+                }
+            }
             Action::KeepAwake(is_needed) => self.awake.set(session, is_needed),
             // The worker answers a command itself, since it knows who asked.
             Action::Reply(_) => {}

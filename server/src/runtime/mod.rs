@@ -37,6 +37,8 @@ use crate::host::Host;
 use crate::judge::{self, Asked};
 use crate::protocol::{FromChild, GatedCall, Init, ToChild};
 use crate::settings::Settings;
+use crate::store::{self, Store, StoreError};
+use crate::webhook::Courier;
 use crate::{calls, clock, hooks};
 
 const JUDGE_CALLS_IN_FLIGHT: usize = 16;
@@ -55,6 +57,7 @@ pub struct Runtime {
     pub host: Host,
     pub settings: Settings,
     pub alerts: Alerts,
+    pub courier: Courier,
     pub catalog: Catalog,
     streams: Streams,
     changes: watch::Sender<u64>,
@@ -71,7 +74,8 @@ impl Runtime {
             data_dir: init.data_dir.clone(),
             host,
             settings: Settings::new(init.data_dir.clone(), &init.config),
-            alerts: Alerts::new(crate::data_dir::profile_of(&init.data_dir), changes.clone()),
+            alerts: Alerts::new(changes.clone()),
+            courier: Courier::default(),
             catalog: Catalog::default(),
             streams: Streams::default(),
             changes,
@@ -79,6 +83,7 @@ impl Runtime {
             jobs,
         });
         let (worker, tokio) = (Worker::new(runtime.clone(), init.host_pid), tokio::runtime::Handle::current());
+        tokio.spawn(Courier::run(runtime.clone()));
         std::thread::spawn(move || {
             if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(worker, queue, &tokio))).is_err() {
                 failed();
@@ -149,10 +154,12 @@ impl Runtime {
             // Answered by the worker, so that a pong shows that endings are being handled.
             ToChild::Ping => Box::new(|worker: &mut Worker| worker.runtime.host.send(FromChild::Pong)),
             ToChild::Stopping => Box::new(Worker::note_shutdown),
-            ToChild::Lacks { hooks } => {
-                return hooks::note_missing(&self.data_dir, &hooks)
-                    .unwrap_or_else(|error| tracing::warn!("DSH lacks {hooks:?}, which cannot be noted: {error}"));
+            ToChild::Hooks { present } => {
+                hooks::note(&self.data_dir, &present)
+                    .unwrap_or_else(|error| tracing::warn!("the hooks that DSH lacks cannot be noted: {error}"));
+                return self.changed();
             }
+            ToChild::Booted { panel } => return self.courier.host_started(panel.as_deref()),
             ToChild::Reply { id, result } => return self.host.take_reply(id, result),
             ToChild::ModelsChanged => {
                 self.catalog.forget();
@@ -182,6 +189,14 @@ impl Runtime {
         result.await.ok()
     }
 
+    pub async fn with_store<T: Send + 'static>(
+        &self,
+        work: impl FnMut(&mut Store) -> store::Result<T> + Send + 'static,
+    ) -> store::Result<T> {
+        let done = self.on_worker(|worker| worker.store.with(work)).await;
+        done.unwrap_or_else(|| Err(StoreError::Other("the worker has stopped".into())))
+    }
+
     /// Runs `job` on the worker after a pause. Safe to call from the worker itself.
     pub fn later(
         self: &Arc<Self>,
@@ -202,11 +217,12 @@ impl Runtime {
         judge::ask(&self.host.judge(model), prompt, Duration::from_millis(timeout_ms.into())).await
     }
 
-    /// Stores what has been received, and gives webhooks that are on their way a moment.
+    /// Stores what has been received, and gives the webhook a moment.
     pub async fn finish(&self) {
         let finished = async {
             self.on_worker(Worker::rest).await;
-            self.alerts.delivered().await;
+            self.courier.close().await;
+            self.on_worker(Worker::rest).await;
         };
         _ = tokio::time::timeout(FINISH_PATIENCE, finished).await;
     }

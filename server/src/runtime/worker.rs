@@ -84,6 +84,7 @@ impl Worker {
             };
             let is_changed = change.save(owner, now)?;
             keep_extras(&change, event, exchange, owner)?;
+            self.runtime.alerts.keep_for_webhook(&change, &actions, context)?;
             Ok(Ok((actions, is_changed, change.root.clone(), change.commit()?)))
         })?;
         Ok(decided.map(|(actions, is_changed, root, session)| {

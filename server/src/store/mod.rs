@@ -5,6 +5,7 @@ mod columns;
 mod file;
 mod jobs;
 mod migration;
+mod outbox;
 mod reader;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ mod writer;
 use rusqlite::ErrorCode;
 
 pub use self::file::{FILE_NAME, Inspection, LOCK_PATIENCE, inspect, set_aside_files};
+pub use self::outbox::{Letter, Progress, Undelivered};
 pub use self::reader::Reader;
 pub use self::upkeep::Unfinished;
 pub use self::writer::{Change, Store};

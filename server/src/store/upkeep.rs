@@ -64,6 +64,7 @@ impl Store {
         let statements = [
             "DELETE FROM verdicts WHERE id IN (SELECT id FROM verdicts WHERE at < ?1 LIMIT ?2)",
             "DELETE FROM jobs WHERE id IN (SELECT id FROM jobs WHERE updated_at < ?1 LIMIT ?2)",
+            "DELETE FROM outbox WHERE id IN (SELECT id FROM outbox WHERE at < ?1 LIMIT ?2)",
             "DELETE FROM sessions WHERE id IN (
                  SELECT id FROM sessions WHERE NOT paused AND NOT budget_in_use AND touched_at < ?1 LIMIT ?2)",
         ];

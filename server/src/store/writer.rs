@@ -166,7 +166,7 @@ pub(super) fn save_job(connection: &Connection, job: &Job) -> Result<()> {
 
 /// A session that is being changed. Nothing is kept without [`Change::commit`].
 pub struct Change<'a> {
-    transaction: Transaction<'a>,
+    pub(super) transaction: Transaction<'a>,
     id: &'a SessionId,
     /// The session that has the ledger and the job.
     pub root: SessionId,

@@ -1,4 +1,4 @@
-//! One message's way to the receiver, with its retries.
+//! One attempt to get one message to the receiver.
 
 use std::time::Duration;
 
@@ -6,7 +6,6 @@ use engine::text::{for_terminal, head};
 use reqwest::header::RETRY_AFTER;
 use reqwest::{Client, Response, StatusCode, Url};
 use serde_json::Value;
-use tokio::time::{Instant, sleep, timeout_at};
 
 use super::service::Service;
 use super::signature::sign;
@@ -15,6 +14,7 @@ use crate::clock;
 /// A bot answers in a few dozen bytes; the rest of a longer reply is not read.
 const MAX_REPLY_BYTES: usize = 4096;
 const MAX_DETAIL_BYTES: usize = 200;
+const PATIENCE: Duration = Duration::from_secs(8);
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Target {
@@ -37,32 +37,22 @@ pub enum WebhookError {
     Status(u16),
     #[error("the answer lacks {0}'s success code, so a login page or a proxy may have given it")]
     Unconfirmed(&'static str),
-    #[error("{0} webhook messages wait; more are dropped")]
-    Backlog(usize),
     #[error("{service} refused the message: {detail}")]
     Refused { service: &'static str, detail: String },
 }
 
 pub(super) struct Failure {
     pub error: WebhookError,
-    /// The least to wait before another attempt, or `None` when one cannot help.
+    /// The least to wait before another attempt, or `None` where the receiver has not said that this will pass.
     pub retry_after: Option<Duration>,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Patience {
-    /// For the whole delivery.
-    pub deadline: Duration,
-    pub attempt: Duration,
-    /// One for each retry.
-    pub pauses: [Duration; 2],
+impl Failure {
+    /// Another message might then get through.
+    pub fn may_be_about_the_message(&self) -> bool {
+        self.retry_after.is_none() || self.error == WebhookError::Status(500)
+    }
 }
-
-pub(super) const PATIENCE: Patience = Patience {
-    deadline: Duration::from_secs(30),
-    attempt: Duration::from_secs(8),
-    pauses: [Duration::from_secs(1), Duration::from_secs(3)],
-};
 
 impl Target {
     pub fn new(url: &str, secret: &str) -> Result<Self, WebhookError> {
@@ -74,42 +64,19 @@ impl Target {
         Service::of(&self.url)
     }
 
-    /// Makes at most three attempts, and awaits `turn` before each.
-    pub(super) async fn deliver<Turn: Future<Output = ()>>(
-        &self,
-        body: &Value,
-        patience: Patience,
-        turn: impl Fn() -> Turn,
-    ) -> Result<(), Failure> {
-        let deadline = Instant::now() + patience.deadline;
-        let attempts = async {
-            let client = self.client(patience.attempt).await?;
-            let mut pauses = patience.pauses.into_iter();
-            loop {
-                turn().await;
-                let Err(failure) = self.attempt(&client, body).await else { return Ok(()) };
-                let pause = failure.retry_after.zip(pauses.next()).map(|(asked, ours)| asked.max(ours));
-                match pause.filter(|pause| *pause < deadline.saturating_duration_since(Instant::now())) {
-                    Some(pause) => sleep(pause).await,
-                    None => return Err(failure),
-                }
-            }
-        };
-        timeout_at(deadline, attempts).await.unwrap_or(Err(lasting(WebhookError::TimedOut)))
-    }
-
     /// Built for one delivery and then dropped, so that an idle guard holds no certificates and no connection.
-    async fn client(&self, timeout: Duration) -> Result<Client, Failure> {
+    async fn client(&self) -> Result<Client, Failure> {
         let agent = concat!("dsh-stall-guard/", env!("CARGO_PKG_VERSION"));
         let url = self.url.clone();
-        let build = move || anyhow::Ok(crate::http::client_for(&url)?.user_agent(agent).timeout(timeout).build()?);
+        let build = move || anyhow::Ok(crate::http::client_for(&url)?.user_agent(agent).timeout(PATIENCE).build()?);
         match tokio::task::spawn_blocking(build).await {
             Ok(built) => built.map_err(|error| lasting(WebhookError::Unreachable(format!("{error:#}")))),
             Err(interrupted) => Err(lasting(WebhookError::Unreachable(interrupted.to_string()))),
         }
     }
 
-    async fn attempt(&self, client: &Client, body: &Value) -> Result<(), Failure> {
+    pub(super) async fn deliver(&self, body: &Value) -> Result<(), Failure> {
+        let client = self.client().await?;
         let (service, mut url, mut body) = (self.service(), self.url.clone(), body.clone());
         if !self.secret.is_empty() {
             sign(service, &self.secret, clock::now(), &mut url, &mut body);

@@ -6,8 +6,8 @@ use engine::config::Topic;
 use reqwest::{StatusCode, Url};
 use serde_json::{Value, json};
 
-use super::Letter;
-use super::message;
+use super::message::{self, Sender};
+use crate::store::{Letter, Progress};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Service {
@@ -24,6 +24,13 @@ pub struct Refusal {
     pub detail: String,
     /// How long the service will go on refusing, where that will pass.
     pub lasts: Option<Duration>,
+}
+
+/// A request's body, the letters in it, and what becomes of them once it has arrived.
+pub struct Post {
+    pub body: Value,
+    pub letters: Vec<i64>,
+    pub progress: Progress,
 }
 
 impl Service {
@@ -64,11 +71,28 @@ impl Service {
         })
     }
 
-    /// Always a plain-text message, so that nothing from a transcript is rendered. Only a bot takes several events.
-    pub fn body(self, events: &[Letter]) -> Value {
-        let text = message::text(events);
+    /// A program wants every event whole and by itself. Only a bot's are merged or split.
+    pub fn next_post(self, letters: &[Letter], sender: &Sender) -> Option<Post> {
+        let (body, count, progress) = if self == Self::Generic {
+            let letter = letters.first()?;
+            let mut body = self.body(message::in_full(&letter.notification, sender));
+            add_fields(&mut body, letter, sender);
+            (body, 1, Progress::Delivered)
+        } else {
+            let (text, count, progress) = message::next(letters, sender)?;
+            (self.body(text), count, progress)
+        };
+        Some(Post { body, letters: letters[..count].iter().map(|letter| letter.id).collect(), progress })
+    }
+
+    pub fn test(self) -> Value {
+        self.body(message::test())
+    }
+
+    /// Always a plain-text message, so that nothing from a transcript is rendered.
+    fn body(self, text: String) -> Value {
         match self {
-            Self::Generic => generic_body(events.first(), text),
+            Self::Generic => json!({ "source": "dsh-stall-guard", "event": "test", "text": text }),
             Self::Feishu => json!({ "msg_type": "text", "content": { "text": text } }),
             Self::DingTalk | Self::WeCom => json!({ "msgtype": "text", "text": { "content": text } }),
             // Slack also wants `<` and `>` escaped, and the text holds neither.
@@ -109,6 +133,7 @@ impl Service {
             (Self::Feishu, 9499) if message.eq_ignore_ascii_case("bad request") => None,
             (Self::Feishu, 9499 | 11232) | (Self::DingTalk | Self::WeCom, -1) => Some(Duration::ZERO),
             (Self::DingTalk, 130_101 | 410_100) => Some(Duration::from_mins(10)),
+            (Self::DingTalk, 660_026) => Some(Duration::from_secs(30)),
             (Self::WeCom, 45009) => Some(Duration::from_mins(1)),
             _ => None,
         }
@@ -116,20 +141,15 @@ impl Service {
 }
 
 /// The format that docs/webhook.md describes.
-fn generic_body(letter: Option<&Letter>, text: String) -> Value {
-    let mut body = match letter {
-        None => json!({ "event": "test" }),
-        Some(Letter { notification, profile }) if notification.topic == Topic::JudgeFailing => {
-            json!({ "event": notification.topic, "detail": notification.detail, "profile": profile })
-        }
-        Some(Letter { notification, profile }) => {
-            let mut body = json!(notification);
-            body["profile"] = profile.as_str().into();
-            body["why"] = notification.hold.map(|hold| hold.why(notification.lang)).into();
-            body
-        }
+fn add_fields(body: &mut Value, Letter { id, posted_at, notification, .. }: &Letter, sender: &Sender) {
+    let fields = if notification.topic == Topic::JudgeFailing {
+        json!({ "event": notification.topic, "detail": notification.detail })
+    } else {
+        body["why"] = notification.hold.map(|hold| hold.why(notification.lang)).into();
+        body["link"] = sender.link(notification).into();
+        json!(notification)
     };
-    body["source"] = "dsh-stall-guard".into();
-    body["text"] = text.into();
-    body
+    fields.as_object().into_iter().flatten().for_each(|(name, value)| body[name] = value.clone());
+    body["id"] = format!("{posted_at}-{id}").into();
+    body["profile"] = sender.profile.as_str().into();
 }

@@ -43,7 +43,6 @@ async fn a_failing_webhook_delays_nothing_and_is_shown_without_its_url() {
 
     gate.open();
     let notice = guard.notice(|notice| matches!(notice, Notice::WebhookFailing { .. })).await;
-    assert!((2..=5).contains(&webhook.posts().len()), "retries are bounded");
     let refused = guard.call::<()>("test_webhook", json!({ "url": webhook.url() })).await;
     assert!(matches!(refused, Err(PanelError::Webhook(_))), "{refused:?}");
 

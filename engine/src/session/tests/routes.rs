@@ -98,3 +98,15 @@ fn with_no_time_for_outages_a_stated_wait_does_not_rule_the_route_out() {
     });
     assert_eq!(t.outcome(), crate::job::Outcome::Running);
 }
+
+#[test]
+fn a_turn_that_fails_only_to_change_routes_is_resumed_there_at_no_further_cost() {
+    let mut t = night(json!({ "fallbackRoutes": ["relay/backup"] }));
+    t.fails_on(ROUTE, error("AUTH", "401 invalid key"));
+    t.ends(|ending| {
+        ending.reason = EndReason::Error { code: "AUTH".into(), message: "401 invalid key".into() };
+        ending.state.switch_to = Some("relay/backup".into());
+    });
+    assert_eq!(t.last_resume().detour.as_ref().unwrap().route, "relay/backup");
+    assert_eq!((t.latest().rounds_used, t.notices()), (0, 0));
+}
