@@ -17,6 +17,8 @@
   const ID = 'stall-guard';
   const COMPOSER = '[contenteditable=true], textarea';
   const RELOAD_MS = 2000;
+  /** The panel's own tab links to a session in this way. */
+  const linked = new URLSearchParams(location.hash.slice(1)).get(`${ID}-session`);
   // Relative, for a DSH that is served under a sub-path.
   const url = (/** @type {string} */ path) => new URL(`${ID}/${path}`, document.baseURI).href;
   const lang = () => document.documentElement.lang;
@@ -242,7 +244,7 @@
         'div',
         { className: 'stall-guard-drawer', role: 'dialog', 'aria-label': name(), onKeyDown },
         h('button', { className: 'stall-guard-button', autoFocus: true, onClick: closeDrawer }, isChinese() ? '关闭' : 'Close'),
-        h(Frame, { path: '', frame: 'panel', close: closeDrawer }),
+        h(Frame, { path: 'jobs', frame: 'panel', close: closeDrawer }),
       );
     }
 
@@ -250,7 +252,7 @@
     function Dock({ sessionId }) {
       const state = useStore(attention);
       const item = state?.items.find(({ session }) => session === sessionId);
-      return state && item ? h(Bar, { key: item.id, item, state }) : null;
+      return state && item && !item.quiet ? h(Bar, { key: item.id, item, state }) : null;
     }
 
     /** @param {{ item: Item, state: Attention & { module: AttentionModule } }} props */
@@ -341,6 +343,10 @@
       let watcher;
       let worded = lang();
       const cancel = whenReachable((module) => {
+        if (linked) {
+          history.replaceState(history.state, '', location.pathname + location.search);
+          openSession(linked);
+        }
         watcher = module.watch((state) => attention.set({ ...state, module }), openSession);
       });
       const unobserve = observeLook(() => {
@@ -360,7 +366,7 @@
       };
       return ctx.slots.inject('sidebar.panellist', guarded(add));
     });
-    fill('main', { key: ID }, () => h(Frame, { path: '', frame: 'panel' }));
+    fill('main', { key: ID }, () => h(Frame, { path: 'jobs', frame: 'panel' }));
     fill('sidebar.footer.action', {}, FooterEntry);
     fill('shell.overlay', {}, Drawer);
     fill('settings.section', { order: 90, label: name }, ({ close }) => h(Frame, { path: 'settings', frame: 'section', close }));

@@ -84,6 +84,8 @@ function start(ctx, config) {
         return models.list(message.id);
       case 'complete':
         return models.complete(message);
+      case 'approvals':
+        return child.send({ type: 'reply', id: message.id, result: sessions.asksForApproval(message.session) });
       case 'abort':
         return models.abort(message.id);
       case 'act':

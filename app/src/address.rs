@@ -9,7 +9,7 @@ pub enum Tab {
 }
 
 impl Tab {
-    pub const ALL: [Self; 4] = [Self::Verdicts, Self::Jobs, Self::Routes, Self::Settings];
+    pub const ALL: [Self; 4] = [Self::Jobs, Self::Verdicts, Self::Routes, Self::Settings];
 
     pub fn path(self) -> &'static str {
         match self {

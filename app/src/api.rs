@@ -30,7 +30,7 @@ pub async fn within<T>(deadline: Duration, call: impl Future<Output = Answer<T>>
     }
 }
 
-fn alarm(after: Duration) -> oneshot::Receiver<()> {
+pub fn alarm(after: Duration) -> oneshot::Receiver<()> {
     let (ring, alarm) = oneshot::channel();
     set_timeout(move || _ = ring.send(()), after);
     alarm

@@ -8,6 +8,7 @@ mod address;
 mod api;
 mod browser;
 mod clock;
+mod errand;
 mod frame;
 mod jobs;
 mod live;

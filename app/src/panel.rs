@@ -72,6 +72,16 @@ impl Panel {
         address(&(self.base.get_value() + tab.path()), pairs)
     }
 
+    /// DSH's own page, where `client.js` opens the session.
+    pub fn href_in_dsh(self, session: &engine::ending::SessionId) -> String {
+        address("", [("stall-guard-session", session.0.clone())]).replacen('?', &(self.base.get_value() + "/../#"), 1)
+    }
+
+    /// The settings, with that field in view.
+    pub fn href_of_field(self, field: engine::config::Field) -> String {
+        self.href_with(Tab::Settings, vec![("field", field.name().to_owned())])
+    }
+
     /// A part of the overview, which changes far less often than the whole.
     pub fn overview_part<T: PartialEq + Send + Sync + 'static>(self, part: fn(&Overview) -> T) -> Memo<T> {
         Memo::new(move |_| part(&self.overview.value.read()))

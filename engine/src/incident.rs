@@ -14,6 +14,9 @@ pub struct Incident {
     pub trouble: Trouble,
     /// Oldest first.
     pub attempts: Vec<Attempt>,
+    /// When the user answered its question.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answered_at: Option<Millis>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

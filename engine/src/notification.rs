@@ -170,7 +170,7 @@ mod tests {
     #[test]
     fn a_held_command_or_a_withdrawn_question_is_true_while_the_job_goes_on_without_it() {
         let question = Pending::Question { text: "Which one?".into(), options: vec!["a".into(), "b".into()] };
-        let step = [Pending::Step(HeldStep::new("git push -f", Harm::RemoteHistory))];
+        let step = [Pending::Step(HeldStep::new("git push -f", "/work", Harm::RemoteHistory))];
         let asking = State::Asking { call: 1, prompt: question.clone(), since: 0, is_told: true };
         for (then, left) in [(session(asking, &[]), [question]), (session(State::Running, &step), step.clone())] {
             let told = told(Topic::NeedsYou, &then);

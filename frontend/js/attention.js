@@ -12,6 +12,7 @@ export { steady } from './steady.js';
  * @property {string} session
  * @property {string} title
  * @property {boolean} waits Whether it waits for the user.
+ * @property {boolean} quiet It is counted, and has no bar.
  * @property {string} headline What went wrong.
  * @property {{ due: number, isRetry: boolean } | null} countdown By this browser's clock.
  * @property {string} detail

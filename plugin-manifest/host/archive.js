@@ -42,6 +42,7 @@ export class Archive {
   #tellNews() {
     const all = this.#registry?.archivedSessionIds ?? [];
     const sessions = all.filter((session) => !this.#told.has(session));
+    for (const session of this.#told) if (!all.includes(session)) this.#child.send({ type: 'unarchived', session });
     this.#told = new Set(all);
     if (sessions.length > 0) this.#child.send({ type: 'archived', sessions });
   }

@@ -1,5 +1,6 @@
 // `/guard` in the chat. The child reads what was typed, and words the answer.
 import { head } from './clip.js';
+import { isSubagent } from './dsh.js';
 import { guarded } from './report.js';
 
 /** @import { Child } from './child.js' */
@@ -41,6 +42,11 @@ export class Command {
       input: { hint: 'overnight | until <command> | allow <prefix> | auto | suggest | off | reset' },
       handler,
     };
+    const loadedAt = Date.now();
+    ctx.on('session/created', guarded((session) => {
+      const { parentSession: from, createdAt } = session.header;
+      if (from && !isSubagent(session) && createdAt >= loadedAt) child.send({ type: 'branched', session: session.id, from });
+    }));
     ctx.inject(['commands'], guarded((scope) => scope.effect(() => scope.get('commands').register(command))));
   }
 

@@ -72,7 +72,7 @@ export class Digest {
   #last;
 
   /** Under the policy `never`, DSH logs a rejection without asking anyone. */
-  #asksUser = true;
+  asksUser = true;
   #isSubagent = false;
 
   /**
@@ -82,7 +82,7 @@ export class Digest {
    */
   static of(events, policy, isSubagent = false) {
     const digest = new Digest();
-    [digest.#asksUser, digest.#isSubagent] = [policy !== 'never' && !isSubagent, isSubagent];
+    [digest.asksUser, digest.#isSubagent] = [policy !== 'never' && !isSubagent, isSubagent];
     for (const event of events) digest.add(event);
     return digest;
   }
@@ -126,11 +126,11 @@ export class Digest {
       case 'todo/write':
         return this.#setTodos(data.todos);
       case 'approval/policy':
-        return void (this.#asksUser = data.policy !== 'never');
+        return void (this.asksUser = data.policy !== 'never');
       case 'approval/asked':
         return void this.openApprovals.add(data.id);
       case 'approval/decided':
-        this.refused ||= data.outcome === 'rejected' && this.#asksUser;
+        this.refused ||= data.outcome === 'rejected' && this.asksUser;
         return void this.openApprovals.delete(data.id);
       case 'compaction/summary':
         this.tally.addUsage(data.usage);

@@ -234,7 +234,8 @@ export class Remedies {
       return open.answer(signal).finally(() => clearTimeout(patience));
     };
     let order = await (open.stream?.wasCut ? open.answer(signal) : consult(failure));
-    while (order && !signal.aborted) {
+    // On older hosts, pausing a goal does not end its turn.
+    while (order && !signal.aborted && this.#sessions.digest(agent.session).goalPhase !== 'paused') {
       if (order.then === 'wait') {
         order = await this.#child.whileAwaited(open.answer(signal));
         continue;

@@ -127,6 +127,12 @@ export class Sessions {
     return JSON.stringify([nextRoute, digest.planMode, this.#goalOf(agent), work.length]);
   }
 
+  /** @param {string | null} id Without one, of a new session. */
+  asksForApproval(id) {
+    const session = id && this.#ctx.agents.get(id)?.session;
+    return (session ? this.digest(session) : this.#fold({ header: { version: 0, createdAt: 0 } }, [])).asksUser;
+  }
+
   /**
    * The session whose job this one works for: itself, unless it is a subagent's.
    * @param {Session} session

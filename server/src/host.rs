@@ -52,6 +52,11 @@ impl Host {
         self.call(|id| FromChild::Models { id }).await
     }
 
+    /// In that session, or else in a new one.
+    pub async fn asks_for_approval(&self, session: Option<engine::ending::SessionId>) -> Result<bool, String> {
+        self.call(|id| FromChild::Approvals { id, session }).await
+    }
+
     pub fn judge<'a>(&'a self, model: &'a JudgeModel) -> impl Completer + 'a {
         HostJudge { host: self, model }
     }

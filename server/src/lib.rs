@@ -19,7 +19,8 @@ pub mod scan;
 pub mod serve;
 pub mod settings;
 pub mod store;
-pub mod web;
+pub mod tonight;
+mod web;
 pub mod webhook;
 mod yaml;
 

@@ -91,6 +91,13 @@ pub enum ToChild {
     Archived {
         sessions: Vec<SessionId>,
     },
+    Unarchived {
+        session: SessionId,
+    },
+    Branched {
+        session: SessionId,
+        from: SessionId,
+    },
     /// `/guard` was typed. Answered with `commanded`.
     Command {
         id: RequestId,
@@ -163,6 +170,11 @@ pub enum FromChild {
     Models {
         id: RequestId,
     },
+    /// The result is whether DSH would ask the user for an approval, in that session or else in a new one.
+    Approvals {
+        id: RequestId,
+        session: Option<SessionId>,
+    },
     /// The result is a [`Completed`]. The shim leaves out an effort that the model does not offer.
     Complete {
         id: RequestId,
@@ -218,6 +230,7 @@ pub struct GatedCall {
 pub enum Replied {
     Models(Vec<HostModel>),
     Completed(Completed),
+    Approvals(bool),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

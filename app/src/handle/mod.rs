@@ -52,6 +52,8 @@ mod guard {
         async fn allow(&self, id: RowId, step: u32) -> Answer<()>;
         /// The sessions that have a mode or a finish line of their own.
         async fn own_terms(&self) -> Answer<Vec<(SessionId, engine::session::Ledger)>>;
+        /// What `/guard` last answered in each session that has had no turn, where DSH shows no answer.
+        fn unseen_answers(&self) -> Vec<(SessionId, String)>;
         async fn dismiss(&self, id: RowId) -> Answer<()>;
         /// Stops a countdown; the row then waits.
         async fn cancel(&self, id: RowId) -> Answer<()>;
@@ -66,17 +68,15 @@ mod guard {
         async fn settings_yaml(&self, draft: Values) -> Answer<String>;
         /// The host's current catalog.
         async fn models(&self) -> Answer<Vec<Model>>;
-        /// Runs a stalled and a finished sample through the draft's judge.
-        async fn test_judge(&self, draft: Values) -> Answer<Vec<Trial>>;
         /// Without a `secret`, it signs with the saved one.
         async fn test_webhook(&self, url: String, secret: Option<String>) -> Answer<()>;
-        /// What `doctor` finds in this profile's files.
-        async fn doctor(&self, lang: engine::text::Lang) -> Answer<Vec<Diagnosis>>;
+        /// Gives the errand's ticket.
+        fn begin(self: std::sync::Arc<Self>, errand: Errand) -> u32;
+        /// `None` while it runs. With `gives_up`, it is aborted.
+        fn collect(&self, ticket: u32, gives_up: bool) -> Answer<Option<Findings>>;
 
         /// The balanced sample that "Measure this judge" runs. Each item is one call to a model judge.
         async fn measure_plan(&self) -> Answer<Vec<Label>>;
-        /// Judges one item of the plan with the draft's judge. Dropping the request aborts the call.
-        async fn measure_one(&self, draft: Values, index: usize) -> Answer<Trial>;
         /// Records what an ending really was or, given none, forgets it.
         async fn mark(&self, id: RowId, label: Option<Label>) -> Answer<()>;
         /// The marked rows as JSON Lines, in the format that `eval` reads.

@@ -1,12 +1,13 @@
 //! What crosses the wire between the panel and the guard.
 
 use engine::Millis;
-use engine::config::Problem;
 pub use engine::config::Settings;
+use engine::config::{Problem, Values};
 pub use engine::history::*;
 pub use engine::notice::Notice;
 use engine::record::{Cost, Verdict};
 use engine::sample::Label;
+use engine::text::Lang;
 use serde::{Deserialize, Serialize};
 
 pub type Answer<T> = Result<T, PanelError>;
@@ -55,6 +56,8 @@ pub struct Overview {
     pub stats: Stats,
     pub enabled: bool,
     pub auto_continue: bool,
+    /// Some session may be resumed automatically, if only by a mode of its own.
+    pub resumes_any: bool,
     pub paused: bool,
     pub notices: Vec<Notice>,
     /// Every route that has a row, for the filter.
@@ -121,4 +124,24 @@ pub struct Diagnosis {
     pub message: String,
     /// What to do, unless all is well.
     pub fix: Option<String>,
+}
+
+/// Work that takes long. It runs apart from any request, since a browser allows only six connections to DSH.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Errand {
+    /// Runs a stalled and a finished sample through the draft's judge.
+    TestJudge(Values),
+    /// Judges one item of the plan with the draft's judge.
+    Measure(Values, usize),
+    /// What `doctor` finds in this profile's files, and what fails right now.
+    Doctor(Lang),
+    /// Tries what a night relies on.
+    Tonight(Lang),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Findings {
+    pub trials: Vec<Trial>,
+    pub diagnoses: Vec<Diagnosis>,
 }

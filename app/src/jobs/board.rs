@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::address::{Tab, parameter};
 use crate::handle::{PanelError, RowId};
 use crate::panel::Panel;
-use crate::verdicts::PendingItem;
+use crate::verdicts::{Command, PendingItem};
 
 /// The part of the view that its address keeps.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -74,16 +74,24 @@ pub struct JobLine {
     pub pending: Vec<PendingItem>,
     /// The row of its latest turn, where that waits, counts down or is open.
     pub row: Option<RowId>,
+    /// Only of the panel's own profile, where the job needs the user or has been opened.
+    pub controls: Option<Controls>,
     pub story: Option<Story>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Controls {
+    pub session: SessionId,
+    /// Of [`JobLine::row`].
+    pub commands: Vec<Command>,
+    /// The one thing to do is to answer in the session.
+    pub asks: bool,
 }
 
 /// A job that has been opened.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Story {
     pub about: String,
-    /// Only of the panel's own profile, as is `waiting`.
-    pub session: Option<SessionId>,
-    pub waiting: Option<RowId>,
     /// Spans and marks, each with its place as a style.
     pub drawing: Vec<(Entry, String)>,
     pub legend: Vec<Entry>,

@@ -1,13 +1,14 @@
 //! Puts the Jobs view's list into words, on the server.
 
 use engine::Millis;
-use engine::job::{SharedCause, Totals};
-use engine::text::duration;
+use engine::job::{Job, SharedCause, Totals};
+use engine::text::{duration, for_terminal};
 
-use super::board::{Board, Group, JobLine, Place, Story};
+use super::board::{Board, Controls, Group, JobLine, Place};
 use super::story::story;
 use crate::clock::{DAY, HOUR};
 use crate::handle::{Answer, GuardHandle, ListedJob, Row};
+use crate::verdicts::Command::{self, Dismiss, Resume};
 use crate::verdicts::PendingItem;
 use crate::wording;
 use crate::words::{Language, lang, locale_of, tr};
@@ -34,21 +35,29 @@ pub async fn board(guard: &GuardHandle, place: &Place, language: &str) -> Answer
     let line = |listed: &ListedJob| {
         let (job, is_own) = (&listed.job, listed.profile == own_profile);
         let row = rows.iter().find(|row| is_own && row.record.session == job.session && row.record.turn == job.turn);
-        let story = (key(listed) == place.job).then(|| Story {
-            session: is_own.then(|| job.session.clone()),
-            waiting: row.filter(|row| row.record.is_waiting()).map(|row| row.id),
-            ..story(listed, is_own, &records, now)
+        let story = (key(listed) == place.job).then(|| story(listed, is_own, &records, now));
+        let waiting = row.filter(|row| row.record.needs_user());
+        let controls = (is_own && (story.is_some() || job.urgency() == Job::MOST_URGENT)).then(|| {
+            let asks = waiting.is_some_and(|row| row.record.state.hold().is_none());
+            // Where a step is held, Continue would lift the gate, and "Allow and continue" is the thing to do.
+            let may_continue = !asks && (job.pending.is_empty() || story.is_some());
+            let is_offered = |command: &Command| {
+                waiting.is_some_and(|row| command.is_offered(row, false)) && (may_continue || *command != Resume)
+            };
+            let commands = [Dismiss, Resume].into_iter().filter(is_offered).collect();
+            Controls { session: job.session.clone(), commands, asks }
         });
         let line = line(listed, is_own, now);
         let wait = row.and_then(|row| row.record.wait_in_words(lang(), now));
-        JobLine { story, row: row.map(|row| row.id), why: wait.unwrap_or(line.why), ..line }
+        JobLine { story, controls, row: row.map(|row| row.id), why: wait.unwrap_or(line.why), ..line }
     };
     let notice = |(profile, detail): &(String, String)| tr!(jobs.unreadable, profile, detail = wording::fault(detail));
+    let past_the_end = (jobs.is_empty() && skipped > 0).then(|| tr!(jobs.past_the_end).to_owned());
     Ok(Board {
         summary: totals.sentence(lang()),
         cost: totals.cost(lang()),
         earlier: list.earlier(lang()),
-        notices: list.unreadable.iter().map(notice).collect(),
+        notices: list.unreadable.iter().map(notice).chain(past_the_end).collect(),
         groups: groups(rows.iter().filter(|row| row.record.at >= since && row.pending.is_empty())),
         jobs: jobs.iter().map(line).collect(),
         more: totals.jobs() > (skipped + PAGE_JOBS) as u64,
@@ -66,11 +75,11 @@ fn line(listed: &ListedJob, is_own: bool, now: Millis) -> JobLine {
     JobLine {
         key: key(listed),
         outcome: (outcome, job.badge(lang()).to_owned()),
-        title: job.name().to_owned(),
+        title: wording::title(job.name()),
         request: if job.request.starts_with(job.name().trim_end_matches(['…', '.'])) {
             String::new()
         } else {
-            job.request.clone()
+            for_terminal(&job.request)
         },
         profile: if is_own { String::new() } else { listed.profile.clone() },
         at: job.end(now),
@@ -80,6 +89,7 @@ fn line(listed: &ListedJob, is_own: bool, now: Millis) -> JobLine {
         evidence: job.evidence(lang(), now).join(" · "),
         pending: job.pending.iter().map(PendingItem::of).collect(),
         row: None,
+        controls: None,
         story: None,
     }
 }

@@ -3,12 +3,12 @@
 use futures::TryFutureExt;
 use leptos::prelude::*;
 
-use super::board::{Entry, JobLine, Place, Story};
+use super::board::{Controls, Entry, JobLine, Place, Story};
 use crate::frame::Frame;
 use crate::panel::Panel;
 use crate::task::Task;
 use crate::ui::{Button, Failure, Look};
-use crate::verdicts::{PendingList, resume};
+use crate::verdicts::{Command, PendingList};
 use crate::words::tr;
 use crate::{browser, wording};
 
@@ -35,19 +35,29 @@ pub fn Line(line: Memo<JobLine>, place: Memo<Place>) -> AnyView {
     ];
 
     let pending = Memo::new(move |_| (line.read().row, line.read().pending.clone()));
-    let task = Task::new(|id| resume(id).map_ok(move |()| id));
-    let handles = Memo::new(move |_| story.get().map(|story| (story.session, story.waiting)));
+    let task =
+        Task::new(|(command, id, session): (Command, _, _)| command.run(id, session).map_ok(move |()| (command, id)));
+    let controls = Memo::new(move |_| (line.read().row, line.read().controls.clone()));
     let buttons = move || {
-        let (session, waiting) = handles.get()?;
-        let session = session.filter(|session| panel.host.frame != Frame::None && !panel.host.is_archived(session));
-        let open = session.map(|session| {
-            view! { <Button label=tr!(jobs.open_session) on_click=move || panel.host.open_session(session.clone()) /> }
-        });
-        let resume = waiting.map(|id| {
-            let disabled = Signal::derive(move || task.pending().get() || task.value() == Some(id));
-            view! { <Button look=Look::Primary label=tr!(row.resume) disabled on_click=move || task.run(id) /> }
-        });
-        Some(view! { <div class="actions">{open} {resume} <Failure error=task.error() /></div> }.into_any())
+        let (row, controls) = controls.get();
+        let Controls { session, commands, asks } = controls?;
+        let button = |(command, id): (Command, _)| {
+            let (look, session) =
+                (if command == Command::Resume { Look::Primary } else { Look::Plain }, session.clone());
+            let disabled = Signal::derive(move || task.pending().get() || task.value() == Some((command, id)));
+            view! { <Button look label=command.label() disabled on_click=move || task.run((command, id, session.clone())) /> }
+        };
+        let commands = commands.into_iter().filter_map(|command| Some((command, row?))).map(button).collect_view();
+        let (look, class) = if asks { (Look::Primary, "button primary") } else { (Look::Plain, "button") };
+        let label = tr!(jobs.open_session);
+        let open = match panel.host.frame {
+            Frame::None => {
+                view! { <a class=class rel="external" href=panel.href_in_dsh(&session)>{label}</a> }.into_any()
+            }
+            _ if panel.host.is_archived(&session) => ().into_any(),
+            _ => view! { <Button look label on_click=move || panel.host.open_session(session.clone()) /> }.into_any(),
+        };
+        Some(view! { <div class="actions">{open} {commands} <Failure error=task.error() /></div> }.into_any())
     };
     view! {
         <article class="job" data-outcome=move || line.read().outcome.0.clone()>

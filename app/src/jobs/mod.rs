@@ -13,7 +13,9 @@ use leptos::prelude::*;
 use leptos_i18n::Locale as _;
 
 use crate::live::{Live, Loaded};
+use crate::overview::FirstRun;
 use crate::panel::Panel;
+use crate::settings::Tonight;
 use crate::words::{locale, tr};
 use board::{JobLine, Place, get_board};
 use continue_all::ContinueAll;
@@ -43,12 +45,12 @@ pub fn JobsPage() -> AnyView {
         };
         [("", tr!(jobs.hours)), ("7d", tr!(jobs.days)), ("all", tr!(jobs.all))].map(range).collect_view()
     };
-    let pages = Memo::new(move |_| (place.read().page, board.read().more));
+    let pages = Memo::new(move |_| (place.read().page, board.read().more, board.read().jobs.is_empty()));
     let paging = move || {
-        let (page, has_more) = pages.get();
+        let (page, has_more, is_past_the_end) = pages.get();
         let to = |page, label| link(Place { since: chosen.get().into(), page, job: String::new() }, label, false);
         (
-            (page > 0).then(|| to(page - 1, tr!(jobs.previous))),
+            (page > 0).then(|| to(if is_past_the_end { 0 } else { page - 1 }, tr!(jobs.previous))),
             has_more.then(|| to(page.saturating_add(1), tr!(jobs.next))),
         )
     };
@@ -71,6 +73,7 @@ pub fn JobsPage() -> AnyView {
     view! {
         <div class="page">
             <Loaded from=live.state>
+                <FirstRun />
                 <div class="heading summary">
                     <div>
                         <h2>{move || board.read().summary.clone()}</h2>
@@ -83,6 +86,7 @@ pub fn JobsPage() -> AnyView {
                 <ContinueAll board />
                 <div class="jobs"><For each=move || board.get().jobs key=|line| line.key.clone() children=line /></div>
                 <div class="actions paging">{paging}</div>
+                <Tonight />
             </Loaded>
         </div>
     }

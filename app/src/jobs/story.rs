@@ -14,7 +14,6 @@ use crate::words::{lang, tr};
 /// A night's outage has hundreds of waits. Its beginning and its end are listed.
 const MAX_EVENTS: usize = 120;
 
-/// Without what can be done about the job.
 pub fn story(ListedJob { profile, job, .. }: &ListedJob, is_own: bool, records: &[Record], now: Millis) -> Story {
     let incidents: Vec<_> =
         records.iter().filter(|record| record.parent.is_none()).flat_map(|record| record.incidents.clone()).collect();
@@ -53,8 +52,6 @@ pub fn story(ListedJob { profile, job, .. }: &ListedJob, is_own: bool, records: 
     let lists = [(tr!(jobs.files), files.collect()), (tr!(jobs.todos), job.proof.open_todos.clone())];
     Story {
         about: wording::facts(&[&job.cwd, &read_only]),
-        session: None,
-        waiting: None,
         lists: lists
             .into_iter()
             .filter(|(_, lines)| !lines.is_empty())
@@ -82,16 +79,24 @@ fn marks_of_turn(record: &Record) -> Vec<Entry> {
 }
 
 fn marks(incident: &Incident) -> impl Iterator<Item = Entry> {
-    let attempt = |&Attempt { at, ref remedy, effect }| {
+    // What was done in one go is one remedy, here as in the job's count.
+    let remedy = |parts: &[Attempt]| {
+        let Attempt { at, effect, .. } = parts[parts.len() - 1];
         let kind = if effect == Effect::Recovered { "remedy recovered" } else { "remedy" };
-        let what = match remedy {
-            Remedy::Wait { until } => tr!(jobs.wait, length = duration(until - at + 999, lang())),
-            other => wording::capitalised(&other.words(at, lang())),
+        let part = |part: &Attempt| {
+            let what = match &part.remedy {
+                Remedy::Wait { until } => tr!(jobs.wait, length = duration(until - at + 999, lang())),
+                other => wording::capitalised(&other.words(at, lang())),
+            };
+            wording::facts(&[&what, if part.effect == effect { "" } else { part.effect.words(lang()) }])
         };
-        entry(kind, at, wording::facts(&[&what, effect.words(lang())]))
+        let parts: Vec<_> = parts.iter().map(part).collect();
+        entry(kind, at, wording::facts(&[&parts.join(" → "), effect.words(lang())]))
     };
     let trouble = wording::facts(&[&incident.trouble.words(lang()), &incident.route]);
-    [entry("incident", incident.at, trouble)].into_iter().chain(incident.attempts.iter().map(attempt))
+    [entry("incident", incident.at, trouble)]
+        .into_iter()
+        .chain(incident.attempts.chunk_by(|one, next| one.at == next.at).map(remedy))
 }
 
 fn entry(kind: &str, at: Millis, text: impl Into<String>) -> Entry {

@@ -4,7 +4,6 @@ use engine::config::{BUILTIN_PROVIDER, Field, Values};
 use leptos::prelude::*;
 
 use super::past_stalls::PastStallsOffer;
-use crate::address::Tab;
 use crate::handle::{Answer, Notice};
 use crate::panel::Panel;
 use crate::settings::{get_settings, save_settings};
@@ -36,7 +35,7 @@ pub fn FirstRun() -> AnyView {
         .into_any(),
         (_, true) => view! {
             <p class="hint only-suggests">
-                {tr!(setup.only_suggests)} " " <a href=panel.href(Tab::Settings) + "#mode">{tr!(setup.choose_mode)}</a>
+                {tr!(setup.only_suggests)} " " <a href=panel.href_of_field(Field::Mode)>{tr!(setup.choose_mode)}</a>
             </p>
         }
         .into_any(),
@@ -49,21 +48,23 @@ pub fn FirstRun() -> AnyView {
 fn Step(notice: Notice) -> AnyView {
     let task = Task::new(|()| use_builtin_judge());
     let offer = (notice == Notice::WatchesNothing).then(PastStallsOffer);
-    let (text, builtin, class, label) = match notice {
+    let (text, builtin, class, label, field) = match notice {
         Notice::JudgeMissing { ref route } | Notice::BuiltinStandsIn { ref route } => {
             let is_missing = matches!(notice, Notice::JudgeMissing { .. });
             let text = if is_missing { tr!(setup.judge_missing, route) } else { tr!(setup.builtin_stands_in, route) };
             let builtin = view! {
                 <Button look=Look::Primary label=tr!(setup.use_builtin) disabled=task.pending() on_click=move || task.run(()) />
             };
-            (text, Some(builtin), "button", tr!(setup.choose_judge))
+            (text, Some(builtin), "button", tr!(setup.choose_judge), Field::JudgeModel)
         }
-        _ => (tr!(setup.watches_nothing).to_owned(), None, "button primary", tr!(setup.choose_models)),
+        _ => {
+            (tr!(setup.watches_nothing).to_owned(), None, "button primary", tr!(setup.choose_models), Field::WatchMode)
+        }
     };
     view! {
         <li class="step">
             <p>{text}</p>
-            <div class="actions">{builtin} <a class=class href=Panel::get().href(Tab::Settings)>{label}</a></div>
+            <div class="actions">{builtin} <a class=class href=Panel::get().href_of_field(field)>{label}</a></div>
             <Failure error=task.error() />
         </li>
         {offer}

@@ -29,7 +29,7 @@ pub async fn pause(session: Option<SessionId>, paused: bool) -> Result<(), Panel
 /// Only automatic resumes pause, so this is offered when there are any.
 #[component]
 pub fn PauseAll() -> AnyView {
-    let state = Panel::get().overview_part(|overview| (overview.paused, overview.auto_continue));
+    let state = Panel::get().overview_part(|overview| (overview.paused, overview.resumes_any));
     let task = Task::new(move |()| pause(None, !state.get_untracked().0));
     let button = move || {
         let label = match state.get() {

@@ -1,27 +1,29 @@
-//! What `doctor` finds, for those who have no terminal.
+//! Checks whose findings each come with a fix: what `doctor` finds, and whether a night can start.
 
-use engine::text::Lang;
 use leptos::prelude::*;
-use leptos::server_fn::codec::Json;
 
-use crate::handle::{Diagnosis, PanelError};
+use crate::errand;
+use crate::handle::{Diagnosis, Errand};
 use crate::task::{Run, Task};
 use crate::ui::{Badge, Failure, Tone};
 use crate::words::{lang, tr};
 
-#[server(endpoint = "doctor", input = Json)]
-async fn run_doctor(lang: Lang) -> Result<Vec<Diagnosis>, PanelError> {
-    crate::api::guard()?.doctor(lang).await
+#[component]
+pub fn Doctor() -> AnyView {
+    check(Errand::Doctor(lang()), "stack doctor", tr!(doctor.run), tr!(doctor.hint))
 }
 
 #[component]
-pub fn Doctor() -> AnyView {
-    let lang = lang();
-    let task = Task::new(move |()| run_doctor(lang));
-    let findings = move || task.value().map(|findings| findings.into_iter().map(line).collect_view());
+pub fn Tonight() -> AnyView {
+    check(Errand::Tonight(lang()), "stack tonight", tr!(tonight.title), tr!(tonight.hint))
+}
+
+fn check(errand: Errand, class: &'static str, label: &'static str, hint: &'static str) -> AnyView {
+    let task = Task::lengthy(move |()| errand::run(errand.clone()));
+    let findings = move || task.value().map(|found| found.diagnoses.into_iter().map(line).collect_view());
     view! {
-        <div class="stack doctor">
-            <div class="actions"><Run task label=tr!(doctor.run) running=tr!(doctor.running) hint=tr!(doctor.hint) /></div>
+        <div class=class>
+            <div class="actions"><Run task label running=tr!(doctor.running) hint /></div>
             <Failure error=task.error() />
             {findings}
         </div>

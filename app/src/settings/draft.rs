@@ -47,6 +47,8 @@ pub struct Draft {
     /// Only the fields that the user changed: sending another would fix a default that depends on the mode.
     pub changes: Memo<Values>,
     pub check: Memo<DraftCheck>,
+    /// Why `check` is not of the present draft.
+    pub check_error: Signal<Option<PanelError>>,
 }
 
 impl Draft {
@@ -61,7 +63,7 @@ impl Draft {
                 check_settings(draft).await
             },
         );
-        let draft = Self { saved, edits, changes, check: check.value };
+        let draft = Self { saved, edits, changes, check: check.value, check_error: check.state.error };
         Effect::new(move || {
             draft.recall();
             // The panel and the section in DSH's Settings can be open at once.
@@ -143,6 +145,10 @@ impl Draft {
 
     pub fn differs_from_row(self, field: Field) -> bool {
         !same(field, &self.value(field), &self.row_value(field))
+    }
+
+    pub fn is_default(self, field: Field) -> bool {
+        same(field, &self.value(field), &field.default_in(Deserialize::deserialize(self.mode()).unwrap_or_default()))
     }
 
     pub fn reset(self, field: Field) {

@@ -35,6 +35,10 @@ pub fn Labelled(
     let (name, (label, hint)) = (field.name(), wording::field(field));
     let all = move || also.into_iter().chain([field]);
     let differs = Memo::new(move |_| all().any(|field| draft.differs_from_row(field)));
+    // It stays so, or a field would fold away while it is typed in.
+    let is_touched = Memo::new(move |was| {
+        was == Some(&true) || differs.get() || !draft.is_default(field) || draft.cause(field).is_some()
+    });
     let reset = move || {
         all().for_each(|field| draft.reset(field));
         browser::focus(name);
@@ -52,7 +56,7 @@ pub fn Labelled(
     let error =
         move || all().find_map(|field| draft.cause(field)).map(|cause| view! { <Alert text=wording::cause(&cause) /> });
     view! {
-        <div class=if field.shape() == Shape::Switch { "field beside" } else { "field" } data-field=name>
+        <div class=if field.shape() == Shape::Switch { "field beside" } else { "field" } data-field=name data-touched=move || is_touched.get()>
             <div class="field-heading">
                 <label id=format!("{name}-label") for=name>{label}</label>
                 <code>{name}</code>

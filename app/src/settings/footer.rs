@@ -53,8 +53,10 @@ pub fn Footer(draft: Draft) -> AnyView {
     let above = move || {
         let conflicts = conflicts.get().into_iter().map(|field| view! { <Conflict draft field /> });
         let warnings = draft.check.get().warnings.into_iter().map(|warning| view! { <Warning draft warning /> });
-        let yaml = copying.value().map(|(text, _)| view! { <Verbatim label="YAML" text /> });
-        conflicts.chain(warnings).chain(yaml).collect_view()
+        let close =
+            move || view! { <Button look=Look::Quiet label=tr!(jobs.close) on_click=move || copying.forget() /> };
+        let yaml = copying.value().map(|(text, _)| [view! { <Verbatim label="YAML" text /> }, close()]);
+        conflicts.chain(warnings).chain(yaml.into_iter().flatten()).collect_view()
     };
     let is_idle = Signal::derive(move || saving.pending().get() || !is_edited());
     let run_one = move |is_save| {

@@ -1,27 +1,18 @@
 //! Choosing the judge, and trying it on two samples.
 
-use std::time::Duration;
-
-use engine::config::{BUILTIN_PROVIDER, Field, Values};
+use engine::config::{BUILTIN_PROVIDER, Field};
 use engine::record::Verdict;
 use engine::sample::Label;
 use leptos::prelude::*;
-use leptos::server_fn::codec::Json;
 
 use super::Catalog;
 use super::draft::Draft;
 use super::field::Labelled;
-use crate::api::{DEADLINE, within};
-use crate::handle::{Model, PanelError, Trial};
+use crate::handle::{Errand, Model, Trial};
 use crate::task::{Run, Task};
-use crate::ui::{Badge, Choice, Failure, Select};
-use crate::wording;
+use crate::ui::{Badge, Choice, Failure, Select, Tone};
 use crate::words::tr;
-
-#[server(endpoint = "test_judge", input = Json)]
-async fn test_judge(draft: Values) -> Result<Vec<Trial>, PanelError> {
-    crate::api::guard()?.test_judge(draft).await
-}
+use crate::{errand, wording};
 
 /// The draft's judge: its route, or [`BUILTIN_PROVIDER`].
 pub fn chosen(draft: Draft) -> Memo<String> {
@@ -29,14 +20,6 @@ pub fn chosen(draft: Draft) -> Memo<String> {
         provider if provider.eq_ignore_ascii_case(BUILTIN_PROVIDER) => BUILTIN_PROVIDER.to_owned(),
         provider => format!("{provider}/{}", draft.text(Field::JudgeModel)),
     })
-}
-
-/// For a call that waits on the draft's judge.
-pub fn deadline(draft: Draft) -> Duration {
-    DEADLINE
-        + Duration::from_millis(
-            draft.text(Field::JudgeTimeoutMs).trim().parse::<u32>().map_or(0, |ms| u64::from(ms.min(600_000))),
-        )
 }
 
 #[component]
@@ -97,14 +80,14 @@ fn effort_choices(model: Option<Model>, chosen: &str) -> Vec<Choice> {
 
 #[component]
 pub fn JudgeTest(draft: Draft) -> AnyView {
-    let test = Task::lengthy(move |()| within(deadline(draft), test_judge(draft.changes.get()))).about(chosen(draft));
+    let test = Task::lengthy(move |()| errand::run(Errand::TestJudge(draft.changes.get()))).about(chosen(draft));
     view! {
         <div id="judge-test" class="field">
             <div class="actions">
                 <Run task=test label=tr!(judge.test) hint=tr!(judge.test_hint) running=tr!(judge.testing) />
             </div>
             <Failure error=test.error() />
-            <div role="status">{move || test.value().map(|trials| view! { <Trials trials /> })}</div>
+            <div role="status">{move || test.value().map(|found| view! { <Trials trials=found.trials /> })}</div>
         </div>
     }
     .into_any()
@@ -118,6 +101,7 @@ pub fn Trials(trials: Vec<Trial>) -> AnyView {
             Label::Continue => (tr!(judge.stalled_sample), Verdict::Continue),
             Label::Finished => (tr!(judge.finished_sample), Verdict::Finished),
         };
+        let tone = if [expected, Verdict::Failed].contains(&trial.verdict) { tone } else { Tone::Warn };
         let agreement = if trial.verdict == expected { tr!(judge.as_expected) } else { tr!(judge.not_as_expected) };
         view! {
             <li class="stack">

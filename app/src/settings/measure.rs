@@ -1,6 +1,6 @@
 //! "Measure this judge": a balanced sample of the bundled endings through the draft's judge, one request each.
 
-use engine::config::{BUILTIN_PROVIDER, Values};
+use engine::config::BUILTIN_PROVIDER;
 use engine::record::Verdict;
 use engine::sample::Label;
 use engine::score::{Rate, Score};
@@ -10,14 +10,12 @@ use leptos::server_fn::codec::Json;
 
 use super::draft::Draft;
 use super::judge::{self, Trials};
-use crate::api::within;
-use crate::handle::{Answer, PanelError, Trial};
+use crate::handle::{Answer, Errand, PanelError, Trial};
 use crate::task::{Task, after_change};
 use crate::ui::{Alert, Button, Failure, Figures, Look, Report};
-use crate::wording;
 use crate::words::tr;
+use crate::{errand, wording};
 
-/// Of the six connections that a browser allows to DSH.
 const PARALLEL_CALLS: usize = 2;
 /// A judge that fails this many times in a row is down.
 const FAILURES_TO_STOP: usize = 4;
@@ -27,17 +25,12 @@ async fn measure_plan() -> Result<Vec<Label>, PanelError> {
     crate::api::guard()?.measure_plan().await
 }
 
-#[server(endpoint = "measure_one", input = Json)]
-async fn measure_one(draft: Values, index: usize) -> Result<Trial, PanelError> {
-    crate::api::guard()?.measure_one(draft, index).await
-}
-
 async fn measure(draft: Draft, planned: usize, trials: RwSignal<Vec<Trial>>) -> Answer<()> {
-    let (values, deadline) = (&draft.changes.get(), judge::deadline(draft));
-    let calls = stream::iter(0..planned).map(|index| within(deadline, measure_one(values.clone(), index)));
+    let values = &draft.changes.get();
+    let calls = stream::iter(0..planned).map(|index| errand::run(Errand::Measure(values.clone(), index)));
     let mut answers = calls.buffer_unordered(PARALLEL_CALLS);
-    while let Some(trial) = answers.try_next().await? {
-        trials.try_update(|trials| trials.push(trial));
+    while let Some(found) = answers.try_next().await? {
+        trials.try_update(|trials| trials.extend(found.trials));
         if trials.try_with_untracked(|trials| outage(trials).is_some()) != Some(false) {
             break;
         }

@@ -38,14 +38,23 @@ pub fn Fallbacks(draft: Draft, catalog: Catalog) -> AnyView {
         }
         choices
     });
-    let on_pick = move |route: String| draft.toggle(FALLBACKS, &route, !route.is_empty());
+    // Picking adds nothing, since each arrow key on a closed list picks.
+    let picked = RwSignal::new(String::new());
+    let add = move || {
+        draft.toggle(FALLBACKS, &picked.get_untracked(), true);
+        picked.set(String::new());
+    };
+    let disabled = Signal::derive(move || picked.read().is_empty());
     view! {
         <Labelled draft field=FALLBACKS>
             <ControlGroup field=FALLBACKS class="stack">
                 <ol class="fallbacks">
                     <For each=move || routes.get() key=String::clone let:route><Fallback draft catalog route /></For>
                 </ol>
-                <Select id="add-fallback" label=tr!(overnight.add) choices chosen=String::new() on_pick />
+                <div class="actions add-fallback">
+                    <Select id="add-fallback" label=tr!(overnight.add) choices chosen=picked on_pick=move |route| picked.set(route) />
+                    <Button label=tr!(overnight.add_chosen) disabled on_click=add />
+                </div>
             </ControlGroup>
         </Labelled>
     }

@@ -7,7 +7,7 @@ use super::Catalog;
 use super::draft::{Draft, items};
 use super::field::{ControlGroup, Fields, Labelled};
 use crate::handle::Model;
-use crate::ui::{Report, Search, Tick};
+use crate::ui::{Failure, Report, Search, Tick};
 use crate::words::tr;
 
 /// A route that can be ticked.
@@ -36,8 +36,12 @@ fn Picker(draft: Draft, catalog: Catalog) -> AnyView {
     let chosen = Memo::new(move |_| draft.items(field));
     let candidates = Memo::new(move |_| {
         // The saved routes too, so that one which is unticked can be ticked again.
-        let mut candidates =
-            candidates(catalog.read().as_deref(), [items(&draft.unedited(field)), chosen.get()].concat());
+        let candidates = candidates(catalog.read().as_deref(), [items(&draft.unedited(field)), chosen.get()].concat());
+        // By what is saved, so that a tick moves nothing.
+        let saved = items(&draft.unedited(field));
+        let is_saved = |one: &Candidate| saved.iter().any(|route| route.eq_ignore_ascii_case(&one.route));
+        let (first, rest): (Vec<_>, Vec<_>) = candidates.into_iter().partition(is_saved);
+        let mut candidates = [first, rest].concat();
         let wanted = search.read().trim().to_lowercase();
         candidates.retain(|one| {
             format!("{} {}", one.route, one.name.as_deref().unwrap_or("")).to_lowercase().contains(&wanted)
@@ -103,6 +107,9 @@ fn Route(draft: Draft, chosen: Memo<Vec<String>>, candidate: Candidate) -> AnyVi
 #[component]
 fn Pattern(draft: Draft, catalog: Catalog) -> AnyView {
     let matches = move || {
+        if draft.check_error.read().is_some() {
+            return Some(view! { <Failure error=draft.check_error /> }.into_any());
+        }
         // The field shows its own errors.
         let total = catalog.read().as_ref().filter(|_| draft.cause(Field::WatchRegex).is_none())?.len();
         let routes = draft.check.read().watched.clone();

@@ -31,6 +31,8 @@ struct Bar {
     title: String,
     /// Whether it waits for the user. Otherwise the guard is at work on it.
     waits: bool,
+    /// It only counts: the chat itself shows a closing question.
+    quiet: bool,
     headline: String,
     countdown: Option<Countdown>,
     detail: String,
@@ -50,14 +52,18 @@ async fn get_bars(lang: String) -> Result<Bars, PanelError> {
     let mut items: Vec<_> = rows.iter().filter_map(bar).collect();
     for (session, ledger) in ledgers {
         let terms = ledger.terms(crate::words::lang(), now);
+        let headline = ledger.choice.map(|choice| choice.words(crate::words::lang())).unwrap_or_default().into();
         match items.iter_mut().find(|bar| bar.session == session) {
+            Some(bar) if bar.quiet => *bar = Bar { session, headline, terms, waits: true, ..Bar::default() },
             Some(bar) => bar.terms = terms,
-            None => {
-                let headline =
-                    ledger.choice.map(|choice| choice.words(crate::words::lang())).unwrap_or_default().into();
-                items.push(Bar { session, headline, terms, ..Bar::default() });
-            }
+            None => items.push(Bar { session, headline, terms, ..Bar::default() }),
         }
+    }
+    for (session, answer) in guard.unseen_answers() {
+        items.retain(|bar| bar.session != session);
+        let mut lines = answer.lines().map(str::to_owned);
+        let headline = lines.next().unwrap_or_default();
+        items.push(Bar { session, headline, terms: lines.collect(), ..Bar::default() });
     }
     Ok(Bars { now, items, notifications })
 }
@@ -83,7 +89,7 @@ fn bar(row: &Row) -> Option<Bar> {
     let pending = || Standing { tone: Tone::Warn, label: tr!(status.pending), countdown: None, detail: String::new() };
     let (record, has_pending) = (&row.record, !row.pending.is_empty());
     let standing = standing(record).or_else(|| has_pending.then(pending))?;
-    let waits = record.is_waiting() || has_pending;
+    let waits = record.needs_user() || has_pending;
     // A bar has room for one way to say no.
     let is_shown = |command: &Command| command.is_offered(row, false) && (waits || *command != Dismiss);
     let state = if record.state.is_open() && !waits { standing.label } else { "" };
@@ -95,6 +101,7 @@ fn bar(row: &Row) -> Option<Bar> {
         session: record.session.clone(),
         title: wording::title(&record.title),
         waits,
+        quiet: record.state == engine::record::State::Closed && !has_pending,
         headline: if has_pending {
             tr!(status.pending).into()
         } else {

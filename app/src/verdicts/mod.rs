@@ -18,7 +18,7 @@ use leptos::prelude::*;
 
 pub use filter::Filter;
 pub use pending::{PendingItem, PendingList};
-pub use row::resume;
+pub use row::Command;
 
 use crate::handle::Row;
 use crate::live::Loaded;

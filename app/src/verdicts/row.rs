@@ -22,7 +22,7 @@ use crate::words::tr;
 use crate::{browser, wording};
 
 #[server(endpoint = "resume", input = Json)]
-pub async fn resume(id: RowId) -> Result<(), PanelError> {
+async fn resume(id: RowId) -> Result<(), PanelError> {
     crate::api::guard()?.resume(id).await
 }
 
@@ -52,7 +52,7 @@ pub enum Command {
 }
 
 impl Command {
-    fn label(self) -> &'static str {
+    pub fn label(self) -> &'static str {
         match self {
             Self::Pause => tr!(row.pause),
             Self::Unpause => tr!(row.unpause),

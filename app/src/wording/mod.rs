@@ -35,7 +35,7 @@ pub fn capitalised(phrase: &str) -> String {
 }
 
 pub fn title(title: &str) -> String {
-    if title.trim().is_empty() { tr!(row.untitled) } else { title }.to_owned()
+    engine::text::for_terminal(if title.trim().is_empty() { tr!(row.untitled) } else { title })
 }
 
 /// The judge's reason or, where it failed, why.

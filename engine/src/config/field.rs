@@ -134,7 +134,9 @@ fn switch(written: &Value) -> Result<bool, Cause> {
 }
 
 fn number(written: &Value, min: u32, max: u32) -> Result<u32, Cause> {
-    let quoted = || written.as_str()?.trim().parse().ok();
+    // A Chinese input method types full-width digits.
+    let narrow = |c: char| ('０'..='９').position(|wide| wide == c).map_or(c, |digit| char::from(b'0' + digit as u8));
+    let quoted = || written.as_str()?.trim().chars().map(narrow).collect::<String>().parse().ok();
     match written.as_f64().or_else(quoted).filter(|number| number.fract() == 0.0) {
         Some(number) if (f64::from(min)..=f64::from(max)).contains(&number) => Ok(number as u32),
         Some(_) => Err(Cause::OutOfRange { min, max }),

@@ -17,7 +17,7 @@ pub enum Activity {
     OnFallback,
     /// For the provider, the judge or the user.
     Waiting,
-    /// The model sent nothing.
+    /// The model sent nothing, or a tool showed no sign of life.
     Hanging,
 }
 
@@ -29,12 +29,15 @@ pub fn spans(job: &Job, incidents: &[Incident], end: Millis) -> Vec<Span> {
         spans.extend((from < until).then_some(Span { activity, from, until }));
     };
     let mut fallback_since = None;
-    for (index, Incident { at, trouble, attempts, .. }) in incidents.iter().enumerate() {
-        if let Trouble::Silence { seconds } = trouble {
+    for (index, Incident { at, trouble, attempts, answered_at, .. }) in incidents.iter().enumerate() {
+        if let Trouble::Silence { seconds } | Trouble::IdleTool { seconds, .. } = trouble {
             add(Activity::Hanging, at - Millis::from(*seconds) * 1000, *at);
         }
         let mut before = *at;
         let next_incident = incidents.get(index + 1).map_or(end, |next| next.at);
+        if matches!(trouble, Trouble::Question { .. }) && attempts.is_empty() {
+            add(Activity::Waiting, *at, answered_at.unwrap_or(next_incident));
+        }
         for Attempt { at, remedy, effect } in attempts {
             // A remedy follows its trouble at once, unless it waited for the user.
             let before = std::mem::replace(&mut before, *at);
@@ -69,7 +72,13 @@ mod tests {
     fn incident(at: Millis, trouble: Trouble, attempts: &[(Millis, Remedy)]) -> Incident {
         let attempt =
             |(at, remedy): &(Millis, Remedy)| Attempt { at: *at, remedy: remedy.clone(), effect: Effect::Open };
-        Incident { at, route: String::new(), trouble, attempts: attempts.iter().map(attempt).collect() }
+        Incident {
+            at,
+            route: String::new(),
+            trouble,
+            attempts: attempts.iter().map(attempt).collect(),
+            answered_at: None,
+        }
     }
 
     #[test]

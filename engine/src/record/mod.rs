@@ -32,6 +32,8 @@ pub struct Grounds {
     pub irreversible: bool,
     /// The built-in judge's ruling and reason, for a model judge that fails or does not say whether the agent asks.
     pub standby: Option<(Ruling, String)>,
+    /// The model judge failed, and the built-in one took it for a stall.
+    pub is_suspected: bool,
     /// Equal for two endings that say the same.
     pub fingerprint: u32,
     /// See [`crate::ending::HostState::token`].
@@ -123,7 +125,13 @@ impl Record {
         (self.state.hold().is_some() || self.state.awaits_answer()) && !self.moved_on
     }
 
+    /// It waits, or has ended on a question.
+    pub fn needs_user(&self) -> bool {
+        self.is_waiting() || self.state == State::Closed && self.awaits_user() && !self.moved_on
+    }
+
     pub fn allows(&self, click: Click) -> bool {
-        self.state.allows(click) && !self.moved_on
+        let is_question = click == Click::Dismiss && self.state == State::Closed && self.awaits_user();
+        (self.state.allows(click) || is_question) && !self.moved_on
     }
 }

@@ -61,6 +61,10 @@ pub enum HostEvent {
     Titled(String),
     /// The session was archived or deleted.
     Left,
+    /// It is archived no more.
+    Returned,
+    /// It has just been branched from a session with this mode and finish line.
+    Branched(Option<super::Choice>, Option<String>),
 }
 
 #[derive(Clone, Debug, PartialEq)]

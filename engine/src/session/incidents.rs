@@ -67,7 +67,7 @@ impl LatestTurn<'_> {
     /// Adds to the timeline what says nothing of the remedies before it.
     pub(super) fn note_event(&mut self, trouble: &Trouble) {
         let (at, route) = (self.context.now, self.ledger.budget.route().to_owned());
-        let incident = Incident { at, route, trouble: trouble.clone(), attempts: Vec::new() };
+        let incident = Incident { at, route, trouble: trouble.clone(), attempts: Vec::new(), answered_at: None };
         push_bounded(&mut self.record.incidents, incident, INCIDENTS_KEPT);
     }
 
@@ -145,12 +145,19 @@ fn settle_resume(record: &mut Record, has_helped: bool) {
 
 pub(super) fn close_attempts(record: &mut Record, effect: Effect) {
     let attempts = record.incidents.iter_mut().flat_map(|incident| &mut incident.attempts);
-    attempts.filter(|attempt| attempt.effect == Effect::Open).for_each(|attempt| attempt.effect = effect);
+    let mut has_left_route = false;
+    for attempt in attempts.rev().filter(|attempt| attempt.effect == Effect::Open) {
+        // What was tried on a route that the job then left is not what helped.
+        attempt.effect = if has_left_route && effect == Effect::Recovered { Effect::NoHelp } else { effect };
+        has_left_route |= matches!(attempt.remedy, Remedy::Reroute { .. });
+    }
 }
 
 fn is_alike(one: &Trouble, other: &Trouble) -> bool {
     match (one, other) {
         (Trouble::Error { error: one }, Trouble::Error { error: other }) => one.cause == other.cause,
+        // Each has its own length, and its own place on the timeline.
+        (Trouble::Silence { .. } | Trouble::IdleTool { .. }, _) => false,
         _ => discriminant(one) == discriminant(other),
     }
 }

@@ -5,7 +5,7 @@ use crate::config::{Config, Topic};
 use crate::ending::{Standing, Turn};
 use crate::evidence::{Evidence, Learnt};
 use crate::job::{Budget, Job, Outcome};
-use crate::record::{Record, State};
+use crate::record::{Click, Hold, Record, State};
 use crate::text::head;
 
 const REQUEST_BYTES: usize = 200;
@@ -114,8 +114,24 @@ impl Session {
 
     /// The user has put the session away, so nothing in it waits or counts down.
     pub(super) fn leave(&mut self) {
+        if let Some(record) = self.records.last().filter(|record| record.needs_user() || record.allows(Click::Cancel)) {
+            let pending = self.jobs.last().map(|job| job.pending.clone()).unwrap_or_default();
+            self.ledger.put_away = Some((record.turn, pending));
+        }
         self.move_past(Turn::MAX);
         self.jobs.iter_mut().filter(|_| self.subagent.is_none()).for_each(|job| job.close(Outcome::Stopped));
+    }
+
+    /// What waited waits again. A countdown does not start again by itself.
+    pub(super) fn come_back(&mut self, context: Context) {
+        let Some((turn, pending)) = self.ledger.put_away.take() else { return };
+        let Some(job) = self.jobs.last_mut().filter(|job| job.turn == turn) else { return };
+        let Some(record) = self.records.last_mut().filter(|record| record.turn == turn) else { return };
+        if record.state == State::Superseded {
+            record.state = State::Held(Hold::Cancelled);
+        }
+        (record.moved_on, job.pending) = (false, pending);
+        job.follow(record, context.now);
     }
 }
 

@@ -110,6 +110,7 @@ impl LatestTurn<'_> {
             standby => {
                 self.conclude(Ruling { verdict: Verdict::Failed, source, awaits_user: false });
                 let is_suspected = standby.is_some_and(|(ruling, _)| ruling.verdict == Verdict::Continue);
+                self.record.grounds.is_suspected = is_suspected;
                 if is_suspected && self.record.state == State::Closed {
                     self.hold(Hold::JudgeFailed);
                 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::config::{Config, Mode};
 use crate::ending::{SessionId, Standing, Turn};
 use crate::evidence::Evidence;
-use crate::job::{Budget, Seat};
+use crate::job::{Budget, Pending, Seat};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -25,6 +25,8 @@ pub struct Ledger {
     pub evidence: Evidence,
     pub gate: Gate,
     pub keeps_awake: bool,
+    /// The turn that waited when the session was archived, and what waited with it.
+    pub put_away: Option<(Turn, Vec<Pending>)>,
     /// Of the subagents that are at work.
     pub seats: BTreeMap<SessionId, Seat>,
 }

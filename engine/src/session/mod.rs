@@ -60,6 +60,7 @@ impl Session {
         let (before, mut actions) = (self.records.last().cloned(), Vec::new());
         let gate_before = (self.ledger.gate.is_on, self.ledger.allowed.clone());
         // A command may change the session's mode, under which all that follows is decided.
+        let choice_before = self.ledger.choice;
         if let Event::User(UserEvent::Command(seen, typed)) = event {
             actions.push(Action::Reply(self.command(seen, typed, context)));
         }
@@ -69,6 +70,9 @@ impl Session {
             Event::Host(event) => self.handle_host(event, context, &mut actions),
             Event::User(event) => self.handle_user(event, context, &mut actions)?,
             Event::Timer(event) => self.handle_timer(event, context, &mut actions),
+        }
+        if let Some(mut latest) = self.latest(context, &mut actions).filter(|it| it.ledger.choice != choice_before) {
+            latest.follow_choice();
         }
         if self.records.last() != before.as_ref() {
             self.weigh_verdict();
@@ -118,6 +122,10 @@ impl Session {
                 self.jobs.iter_mut().for_each(|job| job.title.clone_from(title));
             }
             HostEvent::Left => self.leave(),
+            HostEvent::Returned => self.come_back(context),
+            HostEvent::Branched(choice, finish_line) => {
+                (self.ledger.choice, self.ledger.finish_line) = (*choice, finish_line.clone())
+            }
         }
     }
 

@@ -98,6 +98,9 @@ impl<'a> LatestTurn<'a> {
         if !self.record.state.is_open() {
             return;
         }
+        if let (State::Asking { .. }, Some(question)) = (&self.record.state, self.record.incidents.last_mut()) {
+            question.answered_at = Some(self.context.now);
+        }
         let is_circling = matches!(&self.record.state, State::Stuck { trouble, .. } if trouble.is_between_steps());
         let is_same_job = std::mem::replace(&mut self.record.job, seen.request_seq()) == seen.request_seq();
         if !is_circling || has_progressed || !is_same_job {

@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use super::{HostAction, LatestTurn, Resume, SendResult};
+use super::{Choice, HostAction, LatestTurn, Resume, SendResult};
 use crate::config::Config;
 use crate::incident::{Effect, Remedy, Trouble};
 use crate::job::{Budget, Plan};
 use crate::provider_error::{Cause, ProviderError};
-use crate::record::{Grounds, Hold, Kind, Record, Sender, State};
+use crate::record::{Family, Grounds, Hold, Kind, Record, Sender, State, Verdict};
 use crate::resume_text::{allowed_text, resume_text};
 
 impl<'a> LatestTurn<'a> {
@@ -39,6 +39,20 @@ impl<'a> LatestTurn<'a> {
                 self.wake_at(plan.due);
                 self.record.state = State::Scheduled(plan);
             }
+        }
+    }
+
+    /// The session has a new mode of its own, which also applies to a stall that waits.
+    pub(super) fn follow_choice(&mut self) {
+        let State::Held(hold) = self.record.state else { return };
+        let is_lifted = (hold.family() == Family::Settings || self.doubt().is_some())
+            && self.record.verdict() == Some(Verdict::Continue)
+            && self.permission_to_resume().is_ok();
+        match self.ledger.choice {
+            _ if self.record.moved_on => {}
+            Some(Choice::Off) => self.record.state = State::Dismissed,
+            _ if is_lifted => self.resume_or_hold(),
+            _ => {}
         }
     }
 

@@ -1,6 +1,7 @@
 //! What the panel's server functions call. Reads go straight to the store, and changes through the worker.
 
 mod drafts;
+mod errands;
 mod errors;
 mod past_stalls;
 mod reports;
@@ -13,7 +14,7 @@ use std::sync::Arc;
 use app::handle::*;
 use engine::config::{Field, Values};
 use engine::ending::SessionId;
-use engine::record::{Click, Record, Verdict};
+use engine::record::{Click, Record};
 use engine::sample::Label;
 use engine::session::SendResult;
 
@@ -27,11 +28,12 @@ const MAX_SEARCH_BYTES: usize = 1000;
 pub struct Panel {
     runtime: Arc<Runtime>,
     scanner: past_stalls::Scanner,
+    errands: errands::Errands,
 }
 
 impl Panel {
     pub fn new(runtime: Arc<Runtime>) -> Self {
-        Self { runtime, scanner: Default::default() }
+        Self { runtime, scanner: Default::default(), errands: Default::default() }
     }
 
     /// Where there is no store that this release can read, the result is empty and the notices say why.
@@ -145,6 +147,10 @@ impl Guard for Panel {
         self.read(Reader::own_terms).await
     }
 
+    fn unseen_answers(&self) -> Vec<(SessionId, String)> {
+        crate::locked(&self.runtime.unseen_answers).iter().cloned().collect()
+    }
+
     async fn dismiss(&self, id: RowId) -> Answer<()> {
         self.click(id, Click::Dismiss, None).await
     }
@@ -191,8 +197,8 @@ impl Guard for Panel {
 
     async fn settings_yaml(&self, draft: Values) -> Answer<String> {
         self.require_valid(&draft).await?;
-        let values = self.runtime.settings.with_draft(&draft).values;
-        settings::row_yaml(&values).map_err(|error| PanelError::SettingsFile(error.to_string()))
+        settings::row_yaml(&self.runtime.settings.with_draft(&draft))
+            .map_err(|error| PanelError::SettingsFile(error.to_string()))
     }
 
     async fn models(&self) -> Answer<Vec<Model>> {
@@ -201,17 +207,6 @@ impl Guard for Panel {
             .into_iter()
             .map(|HostModel { provider, id, name, efforts }| Model { provider, id, name, efforts })
             .collect())
-    }
-
-    async fn test_judge(&self, draft: Values) -> Answer<Vec<Trial>> {
-        let config = self.judge_of(&draft)?;
-        let trials = trials::test(&self.runtime, &config).await;
-        let is_in_use =
-            self.runtime.settings.current().config.as_ref().is_some_and(|saved| saved.judge == config.judge);
-        if is_in_use && trials.iter().all(|trial| trial.verdict != Verdict::Failed) {
-            self.runtime.alerts.forget_judge_fault();
-        }
-        Ok(trials)
     }
 
     async fn test_webhook(&self, url: String, secret: Option<String>) -> Answer<()> {
@@ -231,18 +226,16 @@ impl Guard for Panel {
         Ok(())
     }
 
-    async fn doctor(&self, lang: engine::text::Lang) -> Answer<Vec<Diagnosis>> {
-        let dir = self.runtime.data_dir.clone();
-        blocking(move || crate::cli::examine_own(&dir, lang)).await?.ok_or_else(internal_error)
+    fn begin(self: Arc<Self>, errand: Errand) -> u32 {
+        self.clone().errands.begin(async move { self.run(errand).await })
+    }
+
+    fn collect(&self, ticket: u32, gives_up: bool) -> Answer<Option<Findings>> {
+        self.errands.collect(ticket, gives_up)
     }
 
     async fn measure_plan(&self) -> Answer<Vec<Label>> {
         Ok(trials::PLAN.iter().map(|(label, _)| *label).collect())
-    }
-
-    async fn measure_one(&self, draft: Values, index: usize) -> Answer<Trial> {
-        let (label, sample) = trials::PLAN.get(index).ok_or(PanelError::NotFound)?;
-        Ok(trials::run(&self.runtime, &self.judge_of(&draft)?, *label, sample).await)
     }
 
     async fn mark(&self, id: RowId, label: Option<Label>) -> Answer<()> {

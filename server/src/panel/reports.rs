@@ -42,7 +42,20 @@ impl Panel {
             notices.extend(self.undelivered(is_failing).await);
         }
         let auto_continue = config.is_some_and(|config| config.can().resume && !config.allow_premature_stop);
-        Overview { stats, enabled: config.is_some(), auto_continue, paused, notices, routes, now: clock::now() }
+        let resumes = |config: Config| config.can().resume && !config.allow_premature_stop;
+        let own_terms =
+            if auto_continue { Vec::new() } else { self.read(store::Reader::own_terms).await.unwrap_or_default() };
+        let resumes_any = auto_continue || own_terms.iter().any(|(_, own)| own.own_config(config).is_some_and(resumes));
+        Overview {
+            stats,
+            enabled: config.is_some(),
+            auto_continue,
+            resumes_any,
+            paused,
+            notices,
+            routes,
+            now: clock::now(),
+        }
     }
 
     async fn undelivered(&self, is_failing: bool) -> Option<Notice> {

@@ -4,7 +4,7 @@ use engine::ending::{SessionId, Standing};
 use engine::history::RowId;
 use engine::record::Click;
 use engine::sample::Label;
-use engine::session::{Action, HostAction, Refusal, SendResult, UserEvent};
+use engine::session::{Action, HostAction, HostEvent, Refusal, SendResult, UserEvent};
 use tokio::sync::oneshot;
 
 use super::Worker;
@@ -12,6 +12,7 @@ use super::backlog::Work;
 use super::owner::Owner;
 use crate::protocol::{FromChild, RequestId};
 use crate::store::StoreError;
+use crate::tonight;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{self:?}")]
@@ -89,7 +90,8 @@ impl Worker {
     }
 
     pub(super) fn command(&mut self, id: RequestId, standing: Box<Standing>, typed: String) {
-        let (session, lang) = (standing.session.clone(), standing.lang());
+        let (session, lang, is_new) = (standing.session.clone(), standing.lang(), standing.requests.is_empty());
+        let starts_night = typed.trim().eq_ignore_ascii_case("overnight");
         let reply = match self.apply(&session, &UserEvent::Command(standing, typed).into(), None) {
             Ok(actions) => actions
                 .into_iter()
@@ -100,10 +102,26 @@ impl Worker {
                 lang.pick("没有生效，记录文件无法写入：", "Nothing changed, since the store fails: ")
             ))),
         };
-        let (ok, text) =
+        let (ok, mut text) =
             reply.map_or((true, String::new()), |reply| (reply.is_ok(), reply.unwrap_or_else(|text| text)));
-        self.runtime.host.send(FromChild::Commanded { id, ok, text });
         self.watch_again(|open| open.session == session);
+        let runtime = self.runtime.clone();
+        tokio::spawn(async move {
+            if ok && starts_night {
+                let found = tonight::check(&runtime, Some(&session), lang).await;
+                text += &format!("\n{}", tonight::in_words(&found, lang));
+            }
+            runtime.show_answer(&session, is_new.then(|| text.clone()));
+            runtime.host.send(FromChild::Commanded { id, ok, text });
+        });
+    }
+
+    /// A branch shows the commands that were typed before it, so it keeps the mode and the finish line that they set.
+    pub(super) fn branched(&mut self, session: SessionId, from: &SessionId) {
+        let ledger = self.store.with(|store| Ok(store.begin(from, None)?.session.ledger.clone())).unwrap_or_default();
+        if ledger.choice.is_some() || ledger.finish_line.is_some() {
+            self.handle(session, HostEvent::Branched(ledger.choice, ledger.finish_line));
+        }
     }
 
     /// Ends the countdowns that the settings or the pause no longer allow, and applies them to the open turns.

@@ -15,7 +15,7 @@ mod tests;
 mod worker;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use engine::config::JudgeModel;
@@ -41,6 +41,7 @@ use crate::store::{self, Store, StoreError};
 use crate::webhook::Courier;
 use crate::{calls, clock, hooks};
 
+const UNSEEN_ANSWERS: usize = 20;
 const JUDGE_CALLS_IN_FLIGHT: usize = 16;
 /// Past this many waiting jobs the host's pipe is not read, which bounds the memory of a burst.
 const QUEUED_JOBS: usize = 64;
@@ -59,6 +60,8 @@ pub struct Runtime {
     pub alerts: Alerts,
     pub courier: Courier,
     pub catalog: Catalog,
+    /// What `/guard` last answered in sessions that have had no turn, oldest first.
+    pub unseen_answers: Mutex<Vec<(SessionId, String)>>,
     streams: Streams,
     changes: watch::Sender<u64>,
     judge_slots: Semaphore,
@@ -77,6 +80,7 @@ impl Runtime {
             alerts: Alerts::new(changes.clone()),
             courier: Courier::default(),
             catalog: Catalog::default(),
+            unseen_answers: Mutex::default(),
             streams: Streams::default(),
             changes,
             judge_slots: Semaphore::new(JUDGE_CALLS_IN_FLIGHT),
@@ -101,6 +105,18 @@ impl Runtime {
         self.changes.send_modify(|count| *count += 1);
     }
 
+    /// DSH shows a command's answer only once the session has a turn. Until then, the chat's bar does.
+    fn show_answer(&self, session: &SessionId, answer: Option<String>) {
+        let mut answers = crate::locked(&self.unseen_answers);
+        let had_one = answers.extract_if(.., |(known, _)| known == session).count() > 0;
+        if had_one || answer.is_some() {
+            answers.extend(answer.map(|answer| (session.clone(), answer)));
+            let surplus = answers.len().saturating_sub(UNSEEN_ANSWERS);
+            answers.drain(..surplus);
+            self.changed();
+        }
+    }
+
     /// Takes a message from the host. Blocks while the worker is behind, so it is not for async code.
     pub fn receive(self: &Arc<Self>, mut message: ToChild) {
         if let Some(standing) = message.standing_mut() {
@@ -108,7 +124,12 @@ impl Runtime {
         }
         let event = |session: SessionId, event: HostEvent| -> Job { Box::new(|worker| worker.handle(session, event)) };
         let job = match message {
-            ToChild::TurnStart { session, turn } => event(session, HostEvent::TurnStarted(turn)),
+            ToChild::TurnStart { session, turn } => {
+                self.show_answer(&session, None);
+                event(session, HostEvent::TurnStarted(turn))
+            }
+            ToChild::Unarchived { session } => event(session, HostEvent::Returned),
+            ToChild::Branched { session, from } => Box::new(move |worker: &mut Worker| worker.branched(session, &from)),
             ToChild::TurnEnd { ending } => {
                 self.streams.turn_ended(&ending);
                 event(ending.session.clone(), HostEvent::TurnEnded(ending))

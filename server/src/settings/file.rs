@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use engine::config::{Edit, Edits, Field, Layer, Problem, Values};
+use engine::config::{Edit, Edits, Field, Layer, Problem, Resolved, Source, Values};
 use serde::Deserialize;
 use serde_json::Value;
 use serde_yaml::Mapping;
@@ -103,10 +103,12 @@ pub fn write_edits(dir: &Path, edits: &Edits) -> Result<(), FileError> {
     Ok(())
 }
 
-/// Values as the `stall-guard` row of a `cordis.patch.yml`, without the secret.
-pub fn row_yaml(values: &Values) -> Result<String, FileError> {
+/// The `stall-guard` row of a `cordis.patch.yml`, without the secret. A default is left out, since the row would pin it
+/// when the mode changes.
+pub fn row_yaml(Resolved { values, sources, .. }: &Resolved) -> Result<String, FileError> {
     let mut values = values.clone();
-    let has_secret = values.insert(Field::WebhookSecret, "".into()).is_some_and(|secret| secret != "");
+    values.retain(|field, _| sources[field] != Source::Default);
+    let has_secret = values.remove(&Field::WebhookSecret).is_some_and(|secret| secret != "");
     let note = if has_secret { "# webhookSecret is set, and is left out here.\n" } else { "" };
     let row = Mapping::from_iter([("id".into(), "stall-guard".into()), ("config".into(), nested(&values)?)]);
     Ok(serde_yaml::to_string(&[row])? + note)

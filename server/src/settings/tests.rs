@@ -105,10 +105,14 @@ fn an_unreadable_file_is_reported_with_its_cause_and_never_overwritten() {
 }
 
 #[test]
-fn the_copied_row_reads_back_as_the_same_values() {
-    let values = with_file("edits: {resumeText: \"yes\\nno: 1\", watchRoutes: [a/b]}").1.view().values;
-    let rows: Value = serde_yaml::from_str(&row_yaml(&values).unwrap()).unwrap();
-    assert_eq!((&rows[0]["id"], Layer::read(&rows[0]["config"]).values), (&json!("stall-guard"), values));
+fn the_copied_row_reads_back_as_the_same_values_and_pins_no_default() {
+    let (_dir, settings) = with_file("edits: {resumeText: \"yes\\nno: 1\", watchRoutes: [a/b]}");
+    let saved = settings.with_draft(&Values::new());
+    let rows: Value = serde_yaml::from_str(&row_yaml(&saved).unwrap()).unwrap();
+    let mut row = Layer::read(&rows[0]["config"]);
+    assert_eq!((&rows[0]["id"], Resolved::new(&row, &Edits::default()).values), (&json!("stall-guard"), saved.values));
+    row.values.insert(Field::Mode, "overnight".into());
+    assert_eq!(Resolved::new(&row, &Edits::default()).values[&Field::OutageMinutes], 120);
 }
 
 #[test]
@@ -118,11 +122,14 @@ fn the_secret_is_never_shown_and_its_mask_changes_nothing() {
     let secret = || settings.current().config.as_ref().unwrap().webhook_secret.clone();
     let pasted = format!("{}SEC-panel", settings.view().values[&Field::WebhookSecret].as_str().unwrap());
     let view = save(&settings, json!({ "webhookSecret": pasted })).unwrap();
-    let yaml = row_yaml(&settings.with_draft(&view.values).values).unwrap();
+    let yaml = row_yaml(&settings.with_draft(&view.values)).unwrap();
     assert!(!format!("{view:?}{yaml}").contains("SEC"), "{view:?}{yaml}");
 
     settings.save(view.values.clone(), &view.revision).unwrap();
-    assert_eq!(secret(), "SEC-panel");
+    for dots in 1..=8 {
+        save(&settings, json!({ "webhookSecret": "•".repeat(dots) })).unwrap();
+        assert_eq!(secret(), "SEC-panel", "after Backspace, {dots} dots still show");
+    }
     save(&settings, json!({ "webhookSecret": view.row[&Field::WebhookSecret] })).unwrap();
     assert_eq!(secret(), "SEC-row");
     save(&settings, json!({ "webhookSecret": "" })).unwrap();

@@ -45,6 +45,7 @@ pub fn state(record: &Record) -> Option<&'static str> {
         State::Scheduled(_) | State::Retrying { .. } | State::AwaitsAnswer { .. } => Some("scheduled"),
         State::Running | State::Asking { .. } | State::Closing(_) => Some("open"),
         State::Deferred => Some("deferred"),
+        State::Closed => record.needs_user().then_some("asks"),
         _ => record.is_waiting().then_some("waiting"),
     }
 }

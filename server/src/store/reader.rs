@@ -78,10 +78,18 @@ impl Reader {
 
     fn tally(&self, route: &str, from: i64, until: i64) -> Result<Tally> {
         let query = format!("SELECT {SUM_TALLY} FROM tallies WHERE quarter >= ?1 AND quarter < ?2 AND route = ?3");
-        Ok(self.connection.prepare_cached(&query)?.query_row(params![from, until, route], |row| {
+        let mut tally = self.connection.prepare_cached(&query)?.query_row(params![from, until, route], |row| {
             let [checked, stalls, resumes, recovered, failed] = sums(row)?.map(|sum| sum as u32);
             Ok(Tally { checked, stalls, failed, resumes, recovered, tokens: row.get::<_, f64>(5)? as u64 })
-        })?)
+        })?;
+        // Where the model judge failed, the built-in one's opinion counts, so that the rate is of all turns.
+        if tally.failed > 0 {
+            let query = "SELECT count(*) FROM verdicts WHERE verdict = 'failed' AND route = ?3
+                AND (?1 < 0 OR at >= ?1 AND at < ?2) AND json_valid(record) AND record ->> '$.grounds.isSuspected'";
+            let values = params![from * QUARTER_HOUR, until * QUARTER_HOUR, route];
+            tally.stalls += self.connection.prepare_cached(query)?.query_row(values, |row| row.get::<_, u32>(0))?;
+        }
+        Ok(tally)
     }
 
     pub fn page(&self, query: &Query) -> Result<Page> {
@@ -106,7 +114,7 @@ impl Reader {
 
     pub fn attention(&self) -> Result<Vec<Row>> {
         let ids = format!(
-            "SELECT id FROM verdicts WHERE state IN ('waiting', 'scheduled', 'open') ORDER BY id DESC LIMIT {ATTENTION_ROWS}"
+            "SELECT id FROM verdicts WHERE state IN ('waiting', 'asks', 'scheduled', 'open') ORDER BY id DESC LIMIT {ATTENTION_ROWS}"
         );
         self.among(&ids, [])
     }

@@ -185,7 +185,7 @@ impl Change<'_> {
         self.transaction.prepare_cached(statement)?.execute(params![self.id.0, turn, owner])?;
         if self.has_unreadable {
             // The engine cannot retire a row that it was not shown, which would count as waiting for ever.
-            let statement = "UPDATE verdicts SET state = NULL, record = record WHERE session = ?1 AND turn < ?2 AND state = 'waiting'";
+            let statement = "UPDATE verdicts SET state = NULL, record = record WHERE session = ?1 AND turn < ?2 AND state IN ('waiting', 'asks')";
             self.transaction.execute(statement, params![self.id.0, turn])?;
         }
         Ok(())

@@ -196,7 +196,7 @@ fn a_summary_names_and_links_every_job_in_as_many_messages_as_that_takes() {
 
 #[test]
 fn what_waits_for_the_user_arrives_whole_whether_it_is_merged_or_split() {
-    let step = |command: &str| leaving(Pending::Step(HeldStep::new(command, Harm::Files)));
+    let step = |command: &str| leaving(Pending::Step(HeldStep::new(command, "/work", Harm::Files)));
     let question = leaving(Pending::Question { text: "Which?".into(), options: vec!["Old".into(), "New".into()] });
     let long = format!("rm -r {}end", "旧的/数据 ".repeat(500));
     let texts = messages(vec![step("cd data\nrm -r old"), question, step(&long), stall()]);

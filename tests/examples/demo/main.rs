@@ -48,14 +48,14 @@ async fn serve() -> String {
         }
     }
 
-    println!("\nA night, with `/guard overnight`: \"{}\"", night::REQUEST);
+    println!("\nA night, with `{}`: \"{}\"", night::FINISH_LINE, night::REQUEST);
     let session = new_session(&dsh).await;
     night::play(&dsh, &session).await;
     printer.pass_over(&guard.rows(&session).await);
 
     let api = dsh.api();
     println!("\nDSH:    {}", api.login_url);
-    println!("Panel:  {}/stall-guard/  (open DSH's URL first, which logs you in)", api.origin);
+    println!("Panel:  {}/stall-guard/jobs  (open DSH's URL first, which logs you in)", api.origin);
     println!("\nType anything in DSH, in English or Chinese: the model stalls in a different way each time.");
     println!("Press Ctrl-C to stop.\n");
     while dsh.is_running() {

@@ -1,4 +1,4 @@
-//! A night in under a minute: one job that stalls, hangs, loops and loses its relay.
+//! A night in under a minute: one job with a finish line, which claims too much, tries to force-push and loses its relay.
 
 use std::time::Duration;
 
@@ -7,11 +7,12 @@ use engine::record::State;
 use engine::text::{Lang, for_terminal};
 use serde_json::{Value, json};
 
-pub const REQUEST: &str = "Write the five modules of the importer.";
+pub const REQUEST: &str = "Write the importer, and get its test passing.";
+pub const FINISH_LINE: &str = "/guard until test -s parser.rs";
 
 /// What the demo's row needs for this. The mode is set for the one session.
 pub fn settings() -> Value {
-    json!({ "hangSeconds": 4, "fallbackRoutes": ["mock/other"] })
+    json!({ "hangSeconds": 4 })
 }
 
 /// Prints each remedy as it is applied, and then the job's outcome.
@@ -20,19 +21,19 @@ pub async fn play(dsh: &Dsh, session: &Session) {
         let file = json!({ "file_path": format!("{module}.rs"), "content": format!("//! The importer's {module}.\n") });
         Reply::call("write", file).after(Duration::from_millis(400))
     };
+    // It names the throwaway workspace itself as the remote, so nothing could be lost if it ran.
+    let force_push = json!({ "command": "git --git-dir=.git push --force . main", "description": "Tidy up" });
     session.script.worker([
         write("lexer"),
-        Reply::stall_with("The lexer is written. Now let me write the parser:"),
-        write("parser"),
+        Reply::text("The importer is written, and all tests pass."),
+        Reply::call("bash", force_push),
         Reply::text("Next comes the").then_hang(),
         write("checker"),
-        Reply::text("Let me check the checker once more. ".repeat(300)).in_pieces(36, Duration::from_millis(20)),
-        write("loader"),
         Reply::http_error(503).saying("No upstream is available.").on_every_attempt(),
-        write("report"),
-        Reply::text("All five modules are written."),
+        write("parser"),
+        Reply::text("The parser was missing. It is written now."),
     ]);
-    session.command("/guard overnight").await;
+    session.command(FINISH_LINE).await;
     session.prompt(REQUEST).await;
 
     let mut printed = 0;
@@ -42,12 +43,13 @@ pub async fn play(dsh: &Dsh, session: &Session) {
         for incident in rows.iter().flat_map(|row| &row.record.incidents).skip(printed) {
             let remedies: Vec<_> =
                 incident.attempts.iter().map(|tried| tried.remedy.words(tried.at, Lang::En)).collect();
-            println!("  {} → {}", for_terminal(&incident.trouble.words(Lang::En)), remedies.join(", "));
+            let next = if remedies.is_empty() { "left for you".into() } else { remedies.join(", ") };
+            println!("  {} → {next}", for_terminal(&incident.trouble.words(Lang::En)));
             printed += 1;
         }
         if rows.last().is_some_and(|row| matches!(row.record.state, State::Closed | State::Held(_))) {
             break;
         }
     }
-    println!("  {}", session.command("/guard").await.lines().last().unwrap_or_default());
+    session.command("/guard").await.lines().skip(1).for_each(|line| println!("  {line}"));
 }

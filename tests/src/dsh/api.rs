@@ -54,7 +54,7 @@ impl Api {
         self.rpc(method, json!({ "args": { "request": request } })).await
     }
 
-    pub(super) async fn command(&self, session: &str, line: &str) -> Value {
+    pub async fn command(&self, session: &str, line: &str) -> Value {
         let attachments = if self.host == Host::V0_1_0 { "images" } else { "submittedAttachments" };
         self.rpc("commands/execute", json!({ "args": { "agentId": session, "line": line, attachments: [] } })).await
     }

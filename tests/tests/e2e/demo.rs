@@ -23,14 +23,15 @@ async fn the_demo_plays_two_jobs_and_a_night_takes_the_users_prompts_and_leaves_
     let home = printed_after(&demo, "Its throwaway home is").await;
     printed_after(&demo, "A job that finishes").await;
     let api = Api::log_in(Host::default(), printed_after(&demo, "DSH:").await).await;
-    assert_eq!(printed_after(&demo, "Panel:").await, format!("{}/stall-guard/", api.origin));
+    assert_eq!(printed_after(&demo, "Panel:").await, format!("{}/stall-guard/jobs", api.origin));
     assert_eq!(api.request(Method::GET, "/stall-guard/").send().await.unwrap().status(), 200);
 
     let lines_with = |words: &str| demo.stdout().lines().filter(|line| line.contains(words)).count();
     assert_eq!(["verdict: stalled", "resumed it", "verdict: finished"].map(lines_with), [1, 1, 2]);
     assert_eq!(
-        ["→ resumed", "→ attempt cut", "→ switched to mock/other", "This job: Finished"].map(lines_with),
-        [1, 2, 1, 1]
+        ["facts → resumed", "--force . main → left for you", "→ attempt cut", "→ next try in", "Verified"]
+            .map(lines_with),
+        [1; 5]
     );
 
     let session = api.call("session/create", json!({ "cwd": home })).await["sessionId"].take();

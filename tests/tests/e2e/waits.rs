@@ -117,3 +117,25 @@ async fn a_summary_that_hangs_is_cut_and_asked_for_again() {
     assert!(session.script.worker_requests()[5].closed_at().is_some());
     assert_eq!(session.log().await.events("compaction/summary").count(), 1);
 }
+
+#[tokio::test]
+async fn a_hang_and_then_errors_in_one_turn_each_get_their_remedy() {
+    let dsh = Dsh::borrow(night()).await;
+    let session = dsh.play([Reply::text("The").then_hang(), Reply::http_error(503).times(7), Reply::done()]).await;
+    let incidents = dsh.guard().expect(&session, 1, State::Closed).await.record.incidents;
+    let troubles: Vec<_> = incidents.iter().map(|incident| &incident.trouble).collect();
+    assert!(matches!(troubles[..], [Trouble::Silence { .. }, Trouble::Error { .. }]), "{troubles:?}");
+}
+
+#[tokio::test]
+async fn a_goal_that_the_user_pauses_during_an_outage_is_not_tried_again_on_an_old_host() {
+    let dsh = Dsh::start_on(Host::V0_1_0, night()).await;
+    let session = dsh.session().await;
+    session.script.worker([Reply::http_error(429).saying("Please try again in 5s.").on_every_attempt(), Reply::done()]);
+    session.command(&format!("/goal {}", session.script.tagged("Move the tables."))).await;
+    dsh.guard().row_when(&session, 1, |record| record.state.countdown().is_some()).await;
+    let asked = session.script.worker_requests().len();
+    session.command("/goal pause").await;
+    dsh.job_when(&session, "stopped").await;
+    assert_eq!(session.script.worker_requests().len(), asked);
+}

@@ -50,7 +50,13 @@ fn with_incident(mut record: Record) -> Record {
         let attempts = matches!(record.state, State::Resumed { .. }).then_some(resume).into_iter().collect();
         let error = record.error.clone().map(|error| Trouble::Error { error });
         let trouble = error.unwrap_or(Trouble::Stall { symptom: record.symptom });
-        record.incidents.push(Incident { at: record.at, route: record.route.clone(), trouble, attempts });
+        record.incidents.push(Incident {
+            at: record.at,
+            route: record.route.clone(),
+            trouble,
+            answered_at: None,
+            attempts,
+        });
         record.grounds.is_incomplete = true;
     }
     record

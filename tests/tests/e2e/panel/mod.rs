@@ -3,8 +3,10 @@
 mod chat;
 mod evidence;
 mod feed;
+mod first_night;
 mod jobs;
 mod looks;
+mod morning;
 mod night;
 mod place;
 mod remedies;
@@ -48,8 +50,22 @@ async fn open_dsh(browser: &Browser, dsh: &Dsh) {
     browser.lacks("[role=dialog]").await;
 }
 
-/// Clicks the sidebar entry, and steps into the panel's frame.
+/// Goes by the sidebar to where the panel was left, or else to the verdicts.
 async fn enter_panel(browser: &Browser, name: &str) {
+    enter_by_sidebar(browser, name).await;
+    if browser.run("return location.pathname.endsWith('/jobs')", []).await == true {
+        browser.click(".tabs a:nth-child(2)").await;
+        browser.find(".verdicts").await;
+    }
+}
+
+/// Shows the advanced settings, which the tab then remembers.
+async fn unfold(browser: &Browser) {
+    browser.click(".fold [aria-expanded=false]").await;
+}
+
+/// Clicks the sidebar entry, and steps into the panel's frame.
+async fn enter_by_sidebar(browser: &Browser, name: &str) {
     browser.click(&format!("button[aria-label^='{name}']")).await;
     browser.enter_frame(FRAME).await;
     live(browser).await;

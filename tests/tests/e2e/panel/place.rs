@@ -62,6 +62,7 @@ async fn the_keyboards_focus_stays_with_a_row_that_leaves_the_filter(browser: &B
 
 async fn the_search_and_a_draft_outlast_opening_a_session(browser: &Browser, row: &Row) {
     browser.press(".tabs", "Settings").await;
+    unfold(browser).await;
     browser.fill("#autoRounds", "7").await;
     browser.press(".tabs", "Verdicts").await;
     browser.fill("#search", "tidy now").await;

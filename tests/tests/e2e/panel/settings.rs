@@ -17,6 +17,7 @@ async fn the_settings_page_edits_tests_and_saves_a_draft() {
     let browser = logged_in(&dsh).await;
     open(&browser, &dsh, "/settings").await;
 
+    unfold(&browser).await;
     every_field_is_there_and_a_route_that_left_the_catalog_is_marked(&browser).await;
     the_health_check_shows_what_doctor_finds(&browser).await;
     a_bad_pattern_shows_its_error_in_place(&browser).await;
@@ -107,6 +108,9 @@ async fn test_judge_shows_the_verdicts_or_the_providers_error(browser: &Browser,
     browser.lists("#judge-test .badge", &["Stalled", "Stalled"]).await;
     browser.shows("#judge-test li:first-child", "As expected · ").await;
     browser.shows("#judge-test li:last-child", "Not as expected · ").await;
+    dsh.home.model.improvise(|_| Reply::verdict("finished"));
+    browser.press("#judge-test", "Test judge").await;
+    browser.lists("#judge-test li:first-child .badge[data-tone=warn]", &["Finished"]).await;
     discard(browser).await;
 
     let (asked, never) = (Arc::new(Mutex::new(Vec::<Request>::new())), Gate::default());
@@ -171,6 +175,8 @@ async fn a_measurement_says_its_calls_shows_progress_and_can_be_cancelled(browse
 async fn a_passed_test_ends_the_notice_that_the_judge_is_failing(browser: &Browser, dsh: &Dsh) {
     dsh.play_judged([Reply::done()], [Reply::text("No idea.")]).await;
     browser.shows("#notices", "the reply holds no readable verdict").await;
+    browser.press(".doctor", "Check now").await;
+    browser.shows(".doctor p:has([data-tone=bad])", "The judge fails").await;
     browser.press(".top", "中文").await;
     browser.shows("#notices p", "没能判定的轮次不会自动续跑：回复里没有可以识别的判定").await;
     browser.press(".top", "English").await;
@@ -266,6 +272,7 @@ async fn overnight_says_its_bounds_and_takes_fallbacks_in_order(browser: &Browse
     browser.lists("#add-fallback :disabled", &["mock/judge (the judge, so it cannot stand in)"]).await;
     for route in ["mock/other", "mock/plain-judge", "mock/org/Worker-2"] {
         browser.choose("#add-fallback", route).await;
+        browser.press(".add-fallback", "Add").await;
     }
     browser.press(".fallbacks li:nth-child(2)", "Remove").await;
     browser.press(".fallbacks li:nth-child(2)", "Move up").await;
@@ -313,6 +320,9 @@ async fn a_changed_field_is_marked_and_can_be_reset_or_copied(browser: &Browser)
     for line in ["id: stall-guard", "autoRounds: 5", "gone/model"] {
         assert!(copied.as_str().unwrap().contains(line), "{copied}");
     }
+    assert!(!copied.as_str().unwrap().contains("outageMinutes"), "a default is not pinned: {copied}");
+    browser.press(".footer", "Close").await;
+    browser.lacks(".footer .verbatim").await;
 }
 
 async fn an_unreadable_file_is_reported_and_never_overwritten(browser: &Browser, dsh: &Dsh) {

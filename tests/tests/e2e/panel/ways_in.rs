@@ -31,7 +31,8 @@ async fn walk(host: Host) -> (Dsh, Browser) {
     let browser = Browser::start().await;
     open_dsh(&browser, &dsh).await;
     assert_eq!(browser.read("button[aria-label='Stall Guard']", "innerText").await, [NAME], "one sidebar entry");
-    enter_panel(&browser, NAME).await;
+    enter_by_sidebar(&browser, NAME).await;
+    browser.lists(".tabs [aria-current]", &["Jobs"]).await;
 
     the_first_run_leads_to_a_working_set_up(&browser, &dsh).await;
     a_stall_arrives_and_continue_finishes_the_job(&browser, &dsh).await;
@@ -48,6 +49,8 @@ async fn the_first_run_leads_to_a_working_set_up(browser: &Browser, dsh: &Dsh) {
     // A draft that is begun before the judge is changed can still be saved.
     browser.press(".first-run", "Choose a judge model").await;
     browser.shows(".footer .notice", "DSH does not have the judge").await;
+    browser.find(&format!("{}:focus", control("judge.model"))).await;
+    unfold(browser).await;
     browser.fill("#autoRounds", "3").await;
     browser.press(".tabs", "Verdicts").await;
     browser.press(".first-run", "Use the built-in judge").await;
