@@ -191,7 +191,7 @@ fn a_summary_names_and_links_every_job_in_as_many_messages_as_that_takes() {
     );
     assert_eq!(messages(few), [expected]);
     let many = messages(vec![titled(Hold::Denied, &"解".repeat(999)); 50]);
-    assert_eq!((many.len(), many.concat().matches(LINK).count()), (6, 50));
+    assert_eq!((many.len(), many.concat().matches(LINK).count()), (5, 50));
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::sync::Mutex;
 use std::thread;
 
+use rusqlite::Connection;
 use serde_json::Value;
 
 use super::Dsh;
@@ -24,6 +25,9 @@ impl Dsh {
         let dsh = match take_idle(&changes) {
             Some((dsh, old)) => {
                 dsh.process.forget_stderr();
+                // This test's webhook would get what the last one's did not take.
+                let store = Connection::open(dsh.home.data_dir().join("guard.db"));
+                store.and_then(|store| store.execute("DELETE FROM outbox", [])).expect("the outbox is emptied");
                 if old != changes {
                     dsh.reconfigure(changes.clone()).await;
                 }

@@ -109,7 +109,8 @@ async fn an_https_webhook_is_reached_only_if_the_system_trusts_its_certificate()
     let (webhook, home) = (Webhook::start().await, Home::guarded(Host::default(), "headless", json!({})).await);
     let (_front, url) = tls_front_of(&webhook, &home).await;
     home.write_row(&row(json!({ "webhookUrl": url, "mode": "suggest" })));
-    for (trust, posts) in [("UNRELATED=1", 0), ("SSL_CERT_FILE=authority.pem", 1)] {
+    // The second run also delivers what the first could not.
+    for (trust, posts) in [("UNRELATED=1", 0), ("SSL_CERT_FILE=authority.pem", 2)] {
         let (script, dsh) = (home.model.script(), home.host.command());
         script.worker([Reply::stall()]);
         let arguments = [trust, dsh.to_str().unwrap(), "--profile", "headless", &script.tagged("Fix the parser.")];
