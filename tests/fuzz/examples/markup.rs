@@ -3,10 +3,10 @@
 
 #![no_main]
 
-use engine::ending::{Closing, Ending, Entry, Request, Step};
+use engine::assess::{Ask, assess};
+use engine::ending::{Closing, Ending, Entry, Request, Standing, Step};
 use engine::markup::leaks_call;
 use engine::record::Verdict;
-use engine::assess::{Ask, assess};
 use engine::{builtin, irreversible};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -17,7 +17,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = &closing.text.clone();
     let history = vec![Entry::Step(Step { turn: 1, text: closing.reasoning.clone(), calls: Vec::new() })];
     let requests = vec![Request { seq: 1, text: closing.reasoning.clone() }];
-    let ending = Ending { turn: 1, steps: 2, requests, history, closing, ..Ending::default() };
+    let standing = Standing { turn: 1, steps: 2, requests, ..Standing::default() };
+    let ending = Ending { standing, history, closing, ..Ending::default() };
     assess(&ending, Ask::Never, 0);
     irreversible::is_announced(&ending);
     assert_ne!(builtin::judge(&ending).verdict, Verdict::Failed);

@@ -11,8 +11,9 @@ use std::sync::LazyLock;
 
 use engine::config::{Config, Edits, Layer, Resolved};
 use engine::incident::Trouble;
+use engine::job::{Harm, HeldStep};
 use engine::provider_error::ProviderError;
-use engine::session::{Context, Event, Session};
+use engine::session::{Context, Event, HostEvent, Session, UserEvent};
 use protocol::ToChild;
 
 static CONFIG: LazyLock<Config> = LazyLock::new(|| {
@@ -37,21 +38,32 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 });
 
 fn event(message: ToChild) -> Option<Event> {
-    match message {
+    let event = match message {
         ToChild::Init(init) => {
             Resolved::new(&Layer::read(&init.config), &Edits::default());
-            None
+            return None;
         }
-        ToChild::TurnStart { turn, .. } => Some(HostEvent::TurnStarted(turn)),
-        ToChild::TurnEnd { ending } => Some(HostEvent::TurnEnded(ending)),
-        ToChild::WorkEnd { ending } => Some(HostEvent::WorkEnded(ending)),
-        ToChild::Inspected { inquiry, ending, .. } => Some(HostEvent::Found(inquiry, ending)),
-        ToChild::Calling { standing, .. } => Some(HostEvent::Stepped(standing)),
-        ToChild::CallFailed { call, standing, code, message } => {
-            Some(HostEvent::Troubled(standing, call, Trouble::Error { error: ProviderError::read(&code, &message, 0) }))
+        ToChild::Command { standing, typed, .. } => return Some(UserEvent::Command(standing, typed).into()),
+        ToChild::TurnStart { turn, .. } => HostEvent::TurnStarted(turn),
+        ToChild::TurnEnd { ending } => HostEvent::TurnEnded(ending),
+        ToChild::WorkEnd { ending } => HostEvent::WorkEnded(ending),
+        ToChild::Title { title, .. } => HostEvent::Titled(title),
+        ToChild::Inspected { inquiry, ending, .. } => HostEvent::Found(inquiry, ending),
+        ToChild::Stepping { standing } | ToChild::Calling { standing, .. } => HostEvent::Stepped(standing),
+        ToChild::CallFailed { call, standing, failure } => {
+            HostEvent::Troubled(standing, call, Trouble::Error { error: ProviderError::of(&failure, 0) })
         }
-        ToChild::Command { standing, typed, .. } => Some(UserEvent::Command(standing, typed)),
-        ToChild::Resumed { turn, outcome, .. } => Some(HostEvent::Answered(turn, outcome)),
-        _ => None,
-    }
+        ToChild::ToolIdle { standing, call, label, seconds } => {
+            HostEvent::Troubled(standing, call, Trouble::IdleTool { label, seconds })
+        }
+        ToChild::Prompting { standing, call, prompt } => HostEvent::Prompting(standing, call, prompt),
+        ToChild::AtGate(call) => {
+            HostEvent::AboutToHarm(call.standing, call.id, HeldStep::new(&call.arguments.to_string(), Harm::Unparsed))
+        }
+        ToChild::Missed { turn, .. } => HostEvent::Missed(turn),
+        ToChild::Resumed { turn, result, .. } => HostEvent::Answered(turn, result),
+        ToChild::Checked { turn, result, .. } => HostEvent::Checked(turn, result),
+        _ => return None,
+    };
+    Some(event.into())
 }
