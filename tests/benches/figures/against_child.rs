@@ -3,6 +3,10 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use engine::ending::{Ending, Turn};
+use engine::evidence::{ToolCall, ToolStep};
+use serde_json::json;
+
 use crate::child::Child;
 use crate::endings::{ending, in_history};
 use crate::figure::{Figure, median, millis, percentile};
@@ -37,6 +41,57 @@ pub async fn burst() -> Vec<Figure> {
         Figure::new("until the last was resumed", millis(took), "ms"),
         Figure::new("the child's peak memory", usage::peak_resident_mib(child.pid()), "MiB").at_most(30.0),
     ]
+}
+
+/// Ten times the jobs, all open at once, may cost ten times as much.
+pub async fn growth() -> Vec<Figure> {
+    let counts = [scaled(200), 10 * scaled(200)];
+    let [(few_time, few_memory), (many_time, many_memory)] = counts.map(whole_jobs);
+    vec![
+        Figure::new(format!("the child's time for {} overnight jobs at once", counts[0]), few_time, "ms"),
+        Figure::new(format!("for {}", counts[1]), many_time, "ms"),
+        // A fifth is allowed for noise, since a cost that is the same for each job gives exactly ten.
+        Figure::new("  the ratio", many_time / few_time, "×").at_most(12.0),
+        Figure::new(format!("its peak memory with {}", counts[0]), few_memory, "MiB"),
+        Figure::new(format!("with {}", counts[1]), many_memory, "MiB"),
+        Figure::new("  the ratio", many_memory / few_memory, "×").at_most(10.0),
+    ]
+}
+
+/// The time and the peak memory for jobs that each take steps, stall, have a step held, and end.
+fn whole_jobs(count: usize) -> (f64, f64) {
+    let mut child = Child::with_row(json!({ "mode": "overnight" }));
+    // The first ending compiles the patterns, which would flatter the larger count.
+    child.play(&ending("warm-up", 1, true));
+    let start = Instant::now();
+    for turn in [1, 2] {
+        let mut endings: Vec<_> = (0..count).map(|job| ending(&format!("session-{job}"), turn, turn == 1)).collect();
+        endings.iter_mut().for_each(|ending| ending.requests[0].seq = 1);
+        endings.iter().for_each(|ending| child.start_turn(ending));
+        for step in 0..3 {
+            child.ask_at_once(endings.iter().map(|ending| stepping(ending, 10 * turn + step)), "watch");
+        }
+        if turn == 2 {
+            // The child only reads this command. Nothing here runs one.
+            let at_gate = |(id, ending): (usize, &Ending)| {
+                let (standing, arguments) = (&ending.standing, json!({ "command": "rm \"$OLD_EXPORT\"" }));
+                json!({ "type": "at_gate", "id": id, "standing": standing, "tool": "bash", "arguments": arguments, "cwd": "", "allowed": [] })
+            };
+            let answers = child.ask_at_once(endings.iter().enumerate().map(at_gate), "admit");
+            assert!(answers.iter().all(|answer| answer["denial"].is_string()), "a step was not held");
+        }
+        child.end_at_once(&endings);
+    }
+    assert_eq!(child.resumes.values().sum::<usize>(), count + 1);
+    (millis(start.elapsed()), usage::peak_resident_mib(child.pid()))
+}
+
+fn stepping(ending: &Ending, seq: Turn) -> serde_json::Value {
+    let arguments = [("command".to_owned(), format!("cargo test module_{seq}"))].into();
+    let call = ToolCall { tool: "bash".into(), arguments, ok: true, exit: Some(0), ..ToolCall::default() };
+    let mut standing = ending.standing.clone();
+    (standing.seq, standing.job.steps) = (seq.into(), vec![ToolStep { seq: seq.into(), calls: vec![call] }]);
+    json!({ "type": "stepping", "standing": standing })
 }
 
 /// One store grows through every size, since filling it is what takes the time.

@@ -1,6 +1,7 @@
 //! `dsh-stall-guard serve`, with this process as a host whose judge answers at once.
 
 use std::collections::BTreeMap;
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{self, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
@@ -13,6 +14,7 @@ use engine::ending::Ending;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+const LOG: &str = "stderr";
 const SECRET: &str = "for-the-benchmarks";
 const SECRET_HEADER: &str = "x-stall-guard-secret";
 
@@ -29,9 +31,15 @@ pub struct Child {
 
 impl Child {
     pub fn start() -> Self {
+        Self::with_row(json!({}))
+    }
+
+    pub fn with_row(changes: Value) -> Self {
         // Beside the build, since the system's temporary folder may be in memory.
         let home = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).expect("a home");
         let mut command = Command::new(paths::binary());
+        // It writes a line for each job that waits, which would bury the figures.
+        command.stderr(File::create(home.path().join(LOG)).expect("the child's log"));
         let mut process = command.arg("serve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("it starts");
         let (stdin, stdout) = (process.stdin.take().expect("stdin"), process.stdout.take().expect("stdout"));
         let (sender, lines) = mpsc::channel();
@@ -40,7 +48,7 @@ impl Child {
         });
 
         let init = json!({
-            "type": "init", "protocol": 3, "config": row(json!({})), "secret": SECRET,
+            "type": "init", "protocol": 3, "config": row(changes), "secret": SECRET,
             "dataDir": home.path().join("stall-guard/web"), "hostPid": process::id(),
         });
         let http = reqwest::Client::builder().no_proxy().build().expect("an HTTP client");
@@ -74,12 +82,26 @@ impl Child {
     /// Ends every turn before it answers anything, and waits until all are settled.
     pub fn play_at_once(&mut self, endings: &[Ending]) {
         endings.iter().for_each(|ending| self.start_turn(ending));
+        self.end_at_once(endings);
+    }
+
+    /// Like [`Self::play_at_once`], for turns that have started.
+    pub fn end_at_once(&mut self, endings: &[Ending]) {
         endings.iter().for_each(|ending| self.send(&json!({ "type": "turn_end", "ending": ending })));
         let mut open: BTreeMap<_, _> = endings.iter().map(|ending| (ending.session.0.as_str(), ending.turn)).collect();
         while !open.is_empty() {
             let settled = self.serve_until("settled");
-            open.retain(|&session, &mut turn| settled["session"] != session || settled["turn"] != turn);
+            let session = settled["session"].as_str().expect("a session");
+            if open.get(session).is_some_and(|turn| settled["turn"] == *turn) {
+                open.remove(session);
+            }
         }
+    }
+
+    /// Sends every message before it reads anything, and gives as many answers of this type.
+    pub fn ask_at_once(&mut self, messages: impl IntoIterator<Item = Value>, answer: &str) -> Vec<Value> {
+        let count = messages.into_iter().map(|message| self.send(&message)).count();
+        (0..count).map(|_| self.serve_until(answer)).collect()
     }
 
     /// The panel's page at `path`, and the time that it took.
@@ -106,7 +128,7 @@ impl Child {
         format!("http://127.0.0.1:{}{path}", self.port)
     }
 
-    fn start_turn(&mut self, ending: &Ending) {
+    pub fn start_turn(&mut self, ending: &Ending) {
         self.send(&json!({ "type": "turn_start", "session": ending.session, "turn": ending.turn }));
     }
 
@@ -153,5 +175,8 @@ impl Child {
 impl Drop for Child {
     fn drop(&mut self) {
         let _ = self.process.kill().and_then(|()| self.process.wait());
+        if thread::panicking() {
+            eprintln!("The child's stderr:\n{}", fs::read_to_string(self.home.path().join(LOG)).unwrap_or_default());
+        }
     }
 }

@@ -2,62 +2,33 @@
 
 use std::time::Duration;
 
-use e2e::dsh::test_plugin;
-use e2e::{Dsh, Home, Host, Reply, Session, until};
+use e2e::{Dsh, Reply, Session};
 use reqwest::Method;
 use serde_json::json;
 use tokio::time::sleep;
 
 use crate::endings::{REPORT_EN, REPORT_ZH};
-use crate::figure::{Figure, median, millis};
+use crate::figure::{Figure, millis};
+use crate::stopwatch::{Lap, WARM_UP, boot_pair, compared};
 use crate::{scaled, usage};
 
-/// Rounds that are not counted, while Node compiles its hot paths.
-const WARM_UP: usize = 5;
-
-/// A DSH with the guard and one without, alike in all else.
-async fn boot_pair() -> (Dsh, Dsh) {
-    let (guarded, bare) =
-        (Home::guarded(Host::default(), "web", json!({})).await, Home::bare(Host::default(), "web").await);
-    for home in [&guarded, &bare] {
-        home.write_host_rows([test_plugin("stopwatch")]);
-    }
-    let (guarded, bare) = (Dsh::boot(guarded).await, Dsh::boot(bare).await);
-    guarded.guard().ready().await;
-    (guarded, bare)
-}
-
-/// Waits for the stopwatch's `nth` time, counted from 0. Unlike asking DSH, this gives it no work.
-async fn lap(dsh: &Dsh, nth: usize) -> f64 {
-    let lap = async || dsh.stderr().lines().filter_map(|line| line.strip_prefix("stopwatch ")?.parse().ok()).nth(nth);
-    until("a turn to end", lap).await
-}
-
-fn compared(what: &str, rival: &str, guarded: &[f64], bare: &[f64], limit: f64) -> Vec<Figure> {
-    let (count, guarded, bare) = (guarded.len() - WARM_UP, median(&guarded[WARM_UP..]), median(&bare[WARM_UP..]));
-    vec![
-        Figure::new(format!("{what}, median of {count}, with the guard"), guarded, "ms"),
-        Figure::new(rival, bare, "ms"),
-        Figure::new("added", guarded - bare, "ms").at_most(limit),
-    ]
-}
-
 pub async fn finished_turn() -> Vec<Figure> {
-    let (guarded, bare) = boot_pair().await;
+    let (guarded, bare) = boot_pair(json!({})).await;
     let (mut with, mut without) = (Vec::new(), Vec::new());
     for round in 0..WARM_UP + scaled(100) {
         let slow_judge = [Reply::verdict("finished").after(Duration::from_secs(2))];
         let session = guarded.play_judged([Reply::step(1), Reply::done()], slow_judge).await;
-        with.push(lap(&guarded, round).await);
+        with.push(Lap::TurnEnd.nth(&guarded, round).await);
         session.script.judge_asked(1).await;
         bare.play([Reply::step(1), Reply::done()]).await;
-        without.push(lap(&bare, round).await);
+        without.push(Lap::TurnEnd.nth(&bare, round).await);
     }
-    compared("the end of a turn", "without it", &with, &without, 5.0)
+    let [with, without, added] = compared("the end of a turn", "without it", &with, &without);
+    vec![with, without, added.at_most(2.0)]
 }
 
 pub async fn stalled_turn() -> Vec<Figure> {
-    let (guarded, bare) = boot_pair().await;
+    let (guarded, bare) = boot_pair(json!({})).await;
     let gap = async |dsh: &Dsh, session: Session| {
         session.play([Reply::stall()]).await;
         let next = session.script.worker_asked(2).await;
@@ -75,7 +46,9 @@ pub async fn stalled_turn() -> Vec<Figure> {
         session.command("/follow-up").await;
         without.push(gap(&bare, session).await);
     }
-    compared("stall to next request", "with a plugin that follows up at idle", &with, &without, 25.0)
+    let [with, without, added] =
+        compared("stall to next request", "with a plugin that follows up at idle", &with, &without);
+    vec![with, without, added.at_most(25.0)]
 }
 
 pub async fn prompt() -> Vec<Figure> {

@@ -8,16 +8,21 @@ mod child;
 mod endings;
 mod figure;
 mod in_dsh;
+mod jobs;
 mod loops;
 mod night;
 mod scan;
+mod soak;
+mod stopwatch;
 mod streams;
 mod usage;
+mod waits;
 
 use std::process::ExitCode;
+use std::time::Instant;
 
 use figure::Figure;
-use futures::future::{FutureExt, LocalBoxFuture};
+use futures::future::{FutureExt, LocalBoxFuture, join_all};
 
 #[tokio::main]
 async fn main() -> ExitCode {
@@ -26,37 +31,52 @@ async fn main() -> ExitCode {
     if !flags.iter().any(|flag| flag == "--bench") {
         return ExitCode::SUCCESS;
     }
-    let mut benchmarks: Vec<(&str, LocalBoxFuture<Vec<Figure>>)> = vec![
-        ("night", night::headline().boxed_local()),
-        ("streams", streams::overhead().boxed_local()),
-        ("finished-turn", in_dsh::finished_turn().boxed_local()),
-        ("stalled-turn", in_dsh::stalled_turn().boxed_local()),
-        ("prompt", in_dsh::prompt().boxed_local()),
-        ("footprint", in_dsh::footprint().boxed_local()),
-        ("builtin", builtin::time().boxed_local()),
-        ("loops", loops::detect().boxed_local()),
-        ("one-ending", against_child::one_ending().boxed_local()),
-        ("burst", against_child::burst().boxed_local()),
-        ("history", against_child::history().boxed_local()),
-        ("scan", scan::time().boxed_local()),
+    // Those of one group run at the same time, so none of them may measure a time.
+    let mut groups: Vec<Vec<(&str, LocalBoxFuture<Vec<Figure>>)>> = vec![
+        vec![("night", night::headline().boxed_local())],
+        vec![
+            ("soak", soak::survive().boxed_local()),
+            ("prompt", in_dsh::prompt().boxed_local()),
+            ("footprint", in_dsh::footprint().boxed_local()),
+        ],
+        vec![("streams", streams::overhead().boxed_local())],
+        vec![("subagents", streams::subagents().boxed_local())],
+        vec![("finished-turn", in_dsh::finished_turn().boxed_local())],
+        vec![("stalled-turn", in_dsh::stalled_turn().boxed_local())],
+        vec![("step", waits::step().boxed_local())],
+        vec![("gate", waits::gate().boxed_local())],
+        vec![("builtin", builtin::time().boxed_local())],
+        vec![("loops", loops::detect().boxed_local())],
+        vec![("one-ending", against_child::one_ending().boxed_local())],
+        vec![("burst", against_child::burst().boxed_local())],
+        vec![("growth", against_child::growth().boxed_local())],
+        vec![("history", against_child::history().boxed_local())],
+        vec![("scan", scan::time().boxed_local())],
     ];
-    let names: Vec<_> = benchmarks.iter().map(|(name, _)| *name).collect();
-    benchmarks.retain(|(name, _)| filters.is_empty() || filters.iter().any(|filter| name.contains(filter)));
-    if benchmarks.is_empty() {
+    let names: Vec<_> = groups.iter().flatten().map(|(name, _)| *name).collect();
+    for group in &mut groups {
+        group.retain(|(name, _)| filters.is_empty() || filters.iter().any(|filter| name.contains(filter)));
+    }
+    if groups.iter().all(Vec::is_empty) {
         eprintln!("No benchmark has such a name. There are: {}", names.join(", "));
         return ExitCode::FAILURE;
     }
 
     let mut misses = 0;
-    for (name, benchmark) in benchmarks {
-        println!("{name}");
-        for figure in benchmark.await {
-            println!("  {figure}");
-            misses += usize::from(figure.is_miss());
-        }
+    for group in groups {
+        misses += join_all(group.into_iter().map(|(name, benchmark)| run(name, benchmark))).await.iter().sum::<usize>();
     }
     println!("{misses} missed");
     if misses == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Prints the figures, and counts those that miss their target.
+async fn run(name: &str, benchmark: LocalBoxFuture<'_, Vec<Figure>>) -> usize {
+    let start = Instant::now();
+    let figures = benchmark.await;
+    println!("{name}, in {} s", start.elapsed().as_secs());
+    figures.iter().for_each(|figure| println!("  {figure}"));
+    figures.iter().filter(|figure| figure.is_miss()).count()
 }
 
 /// A count, shrunk by `BENCH_SCALE`.

@@ -23,6 +23,12 @@ pub fn cpu_ticks(pid: u32) -> f64 {
     after_name.split_whitespace().skip(11).take(2).map(|ticks| ticks.parse::<f64>().expect("a count")).sum()
 }
 
+/// The time that the first thread has spent on a processor.
+pub fn main_thread_millis(pid: u32) -> f64 {
+    let nanos = read(pid, "schedstat").split_whitespace().next().and_then(|nanos| nanos.parse::<f64>().ok());
+    nanos.expect("a count of nanoseconds") / 1e6
+}
+
 /// How often the live threads have gone to sleep, and so how often they were woken.
 pub fn wake_ups(pid: u32) -> f64 {
     let threads = fs::read_dir(format!("/proc/{pid}/task")).expect("the process is running").flatten();

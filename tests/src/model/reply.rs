@@ -85,8 +85,13 @@ impl Reply {
     }
 
     pub fn call(tool: &str, arguments: Value) -> Self {
+        Self::text("").then_call(tool, arguments)
+    }
+
+    /// Makes a call after the text.
+    pub fn then_call(self, tool: &str, arguments: Value) -> Self {
         let call = json!({ "name": tool, "arguments": arguments.to_string() });
-        Self { call: Some(call), ..Self::text("").finish("tool_calls") }
+        Self { call: Some(call), ..self.finish("tool_calls") }
     }
 
     /// A harmless tool step, which `label` tells from the others.
@@ -106,6 +111,10 @@ impl Reply {
     /// Sets the text, which is also an HTTP error's message.
     pub fn saying(self, text: impl Into<String>) -> Self {
         Self { text: text.into(), ..self }
+    }
+
+    pub fn words(&self) -> &str {
+        &self.text
     }
 
     pub fn reasoning(self, reasoning: impl Into<String>) -> Self {
