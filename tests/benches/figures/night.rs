@@ -40,7 +40,7 @@ fn plan(job: usize, has_finish_line: bool) -> Plan {
 
 /// The share of jobs whose tests pass, and the number that look finished while their tests fail.
 async fn play(name: &str, guard: Option<Value>, has_finish_line: bool) -> [Figure; 2] {
-    let (count, is_guarded) = (scaled(100), guard.is_some());
+    let (count, is_guarded) = (scaled(60), guard.is_some());
     let mut jobs = Jobs::prepare(guard, PARTS, (0..count).map(|job| plan(job, has_finish_line)).collect()).await;
     for _ in 0..count {
         jobs.begin_next().await;
