@@ -11,7 +11,7 @@
    * @property {(setUp: () => unknown) => void} effect
    * @property {(service: string) => any} get
    * @property {{ inject(slot: string, add: () => unknown): unknown, register(entry: object, view: unknown): () => void }} slots
-   * @property {{ open?(session: string): unknown }} sessions
+   * @property {{ open?(session: string): unknown, list?: { getSnapshot(): any, subscribe(listener: () => void): () => void } }} sessions
    */
 
   const ID = 'stall-guard';
@@ -56,7 +56,7 @@
     .stall-guard-bar[data-waits="true"] > svg { color: var(--dsw-alias-state-warn-primary); }
     .stall-guard-bar [data-settling] { pointer-events: none; }
     .stall-guard-bar:focus:not(:focus-visible) { outline: 0; }
-    .stall-guard-bar > div { flex: 1 1 240px; min-width: 0; overflow-wrap: anywhere; }
+    .stall-guard-bar > div { flex: 1 1 240px; min-width: 0; max-height: 40vh; overflow-y: auto; overflow-wrap: anywhere; }
     .stall-guard-bar p { margin: 0; color: var(--dsw-alias-label-secondary); font: var(--dsw-font-xxs-12); }
     .stall-guard-bar p[role="alert"] { color: var(--dsw-alias-state-error-primary); }
     .stall-guard-button { height: 28px; padding: 0 12px; border: 1px solid var(--dsw-alias-border-l2); border-radius: 14px; background: none;
@@ -343,10 +343,6 @@
       let watcher;
       let worded = lang();
       const cancel = whenReachable((module) => {
-        if (linked) {
-          history.replaceState(history.state, '', location.pathname + location.search);
-          openSession(linked);
-        }
         watcher = module.watch((state) => attention.set({ ...state, module }), openSession);
       });
       const unobserve = observeLook(() => {
@@ -354,6 +350,20 @@
         worded = lang();
       });
       return guarded(() => [cancel, unobserve, watcher?.stop].forEach((stop) => stop?.()));
+    });
+    effect(() => {
+      const list = ctx.sessions.list;
+      if (!linked || !list) return undefined;
+      history.replaceState(history.state, '', location.pathname + location.search);
+      // DSH opens only a session that it has listed.
+      const openIfListed = guarded(() => {
+        if (!list.getSnapshot().byId[linked]) return;
+        stop();
+        setTimeout(() => openSession(linked));
+      });
+      const stop = list.subscribe(openIfListed);
+      openIfListed();
+      return stop;
     });
     effect(() => {
       const add = () => {

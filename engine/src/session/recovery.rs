@@ -5,7 +5,7 @@ use super::intake::is_shutdown;
 use super::{Action, Context, HostAction, Inquiry, LatestTurn, Session};
 use crate::ending::{EndReason, Ending};
 use crate::job::{Outcome, Plan};
-use crate::record::{Hold, Sender, State};
+use crate::record::{Hold, Sender, State, Veto};
 
 impl Session {
     pub(super) fn restarted(&mut self, inquiry: Inquiry, context: Context, actions: &mut Vec<Action>) {
@@ -23,6 +23,7 @@ impl Session {
             Running | Stuck { .. } | Retrying { .. } | Asking { .. } | Closing(_) | Deferred => {
                 latest.tell_host(inspect)
             }
+            LeftAlone(Veto::Goal | Veto::Queued) if inquiry.host_died => latest.tell_host(inspect),
             Scheduled(plan) if recovers => latest.wake_at(plan.due),
             // Only the log can tell whether a resume was sent.
             Judging(_) | Checking { .. } | Sending { .. } if recovers && !latest.record.moved_on => {
@@ -59,6 +60,10 @@ impl Session {
                 self.assess(&Ending { reason: EndReason::Interrupted, ..ending.clone() }, None, context, actions);
             }
             Some(State::Judging(_) | State::Checking { .. }) => self.assess(ending, hold, context, actions),
+            // The turn that was to follow never began.
+            Some(State::LeftAlone(Veto::Goal | Veto::Queued)) if inquiry.host_died => {
+                self.assess(ending, hold, context, actions)
+            }
             Some(State::Sending { plan: Plan { by, .. }, .. } | State::Resumed { by }) => {
                 self.on_turn(ending.turn, context, actions, |latest| latest.send_again(by, inquiry.host_quit))
             }

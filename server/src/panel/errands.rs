@@ -62,7 +62,9 @@ impl Panel {
                 found.trials.push(trials::run(&self.runtime, &self.judge_of(&draft)?, *label, sample).await);
             }
             Errand::Doctor(lang) => found.diagnoses = self.doctor(lang).await?,
-            Errand::Tonight(lang) => found.diagnoses = tonight::check(&self.runtime, None, lang).await,
+            Errand::Tonight(lang) => {
+                found.diagnoses = tonight::check(&self.runtime, None).await.iter().map(|it| it.words(lang)).collect()
+            }
         }
         Ok(found)
     }
@@ -82,6 +84,6 @@ impl Panel {
         let dir = self.runtime.data_dir.clone();
         let in_files = blocking(move || crate::cli::examine_own(&dir, lang)).await?.ok_or_else(internal_error)?;
         let notices = self.runtime.alerts.notices();
-        Ok(notices.iter().filter_map(|notice| tonight::of_notice(notice, lang)).chain(in_files).collect())
+        Ok(notices.iter().filter_map(tonight::of_notice).map(|it| it.words(lang)).chain(in_files).collect())
     }
 }

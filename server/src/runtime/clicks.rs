@@ -5,6 +5,7 @@ use engine::history::RowId;
 use engine::record::Click;
 use engine::sample::Label;
 use engine::session::{Action, HostAction, HostEvent, Refusal, SendResult, UserEvent};
+use engine::text::Lang;
 use tokio::sync::oneshot;
 
 use super::Worker;
@@ -108,8 +109,9 @@ impl Worker {
         let runtime = self.runtime.clone();
         tokio::spawn(async move {
             if ok && starts_night {
-                let found = tonight::check(&runtime, Some(&session), lang).await;
-                text += &format!("\n{}", tonight::in_words(&found, lang));
+                let found = tonight::check(&runtime, Some(&session)).await;
+                let langs = if is_new { vec![Lang::Zh, Lang::En] } else { vec![lang] };
+                text.extend(langs.into_iter().map(|lang| format!("\n{}", tonight::in_words(&found, lang))));
             }
             runtime.show_answer(&session, is_new.then(|| text.clone()));
             runtime.host.send(FromChild::Commanded { id, ok, text });

@@ -74,7 +74,7 @@ async fn the_report_has_the_same_jobs(dsh: &Dsh) {
 }
 
 async fn the_webhook_has_named_each_event_with_its_profile_and_folder(dsh: &Dsh, webhook: &Webhook) {
-    let posts = webhook.received(9).await;
+    let posts = webhook.received(8).await;
     let events = |title: &str| -> Value {
         posts
             .iter()
@@ -150,7 +150,7 @@ async fn an_open_question_needs_the_user_until_it_is_withdrawn(browser: &Browser
 
 async fn each_route_has_its_own_troubles(browser: &Browser) {
     browser.press(".tabs", "Routes").await;
-    for (route, errors, hangs) in [("worker", "4", "1"), ("other", "3", "0")] {
+    for (route, errors, hangs) in [("worker", "4", "1"), ("other", "2", "0")] {
         let troubles = format!(".route:has(a[href*='{route}']) .figures > :nth-child(n + 4):nth-child(-n + 6) dd");
         browser.lists(&troubles, &[errors, hangs, "0"]).await;
     }
@@ -159,9 +159,9 @@ async fn each_route_has_its_own_troubles(browser: &Browser) {
 async fn the_first_run_offers_the_routes_that_stalled(browser: &Browser, dsh: &Dsh) {
     dsh.guard().save(json!({ "watchRoutes": [] })).await.unwrap();
     browser.press(".tabs", "Verdicts").await;
-    browser.shows(".past-stalls", "5 stalls in the last 30 days, 5 of them on mock/other, mock/worker.").await;
+    browser.shows(".past-stalls", "5 stalls in the last 30 days, 5 of them on mock/worker, mock/other.").await;
     look_at(browser, "light", 360, "first-run").await;
     browser.press(".past-stalls", "Watch them").await;
     browser.lacks(".first-run").await;
-    assert_eq!(json!(dsh.guard().settings().await.values)["watchRoutes"], json!(["mock/other", "mock/worker"]));
+    assert_eq!(json!(dsh.guard().settings().await.values)["watchRoutes"], json!(["mock/worker", "mock/other"]));
 }

@@ -82,7 +82,7 @@ async fn a_routes_rate_is_of_all_its_turns_while_the_judge_fails_and_a_title_reo
     }
     let browser = logged_in(&dsh).await;
     open(&browser, &dsh, "/routes").await;
-    browser.shows(".route .figures", "25%").await;
+    browser.shows(".route .figures", "25.0%").await;
     browser.find(".day[aria-label$='4 checked, 1 stalled']").await;
     for (path, titles) in [("/jobs", ".job .title"), ("/", ".row h3")] {
         open(&browser, &dsh, path).await;

@@ -10,13 +10,13 @@ use serde_json::Value;
 use super::*;
 
 pub fn row() -> Value {
-    json!({ "mode": "overnight", "fallbackRoutes": ["mock/other"], "hangSeconds": 2 })
+    json!({ "mode": "overnight", "fallbackRoutes": ["mock/other"], "hangSeconds": 2, "outageMinutes": 0 })
 }
 
 pub struct Night {
     /// Both ran out of balance, on every route.
     pub spent: [Session; 2],
-    /// So did this one, after the user had refused it an action.
+    /// So did this one, on its own route, after the user had refused it an action.
     pub refused: Session,
 }
 
@@ -66,8 +66,7 @@ pub async fn play(dsh: &Dsh, lang: Lang) -> Night {
         start(dsh, pick("修复登录超时", "Fix the login timeout"), [step("read"), no_balance().times(2)]).await,
     ];
     let asks_approval = Reply::call("ask_approval", json!({}));
-    let refused =
-        start(dsh, pick("整理发布分支", "Tidy the release branch"), [asks_approval, no_balance().times(2)]).await;
+    let refused = start(dsh, pick("整理发布分支", "Tidy the release branch"), [asks_approval, no_balance()]).await;
     until("those jobs to end", async || (ended_jobs(dsh).await == 6).then_some(())).await;
 
     // Alone, so that a busy machine makes no other job look silent.
