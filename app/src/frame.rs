@@ -91,7 +91,7 @@ impl Host {
         window_event_listener(leptos::ev::message, move |event| {
             let is_from_host = window().location().origin().is_ok_and(|origin| origin == event.origin());
             let text = event.data().as_string().filter(|_| is_from_host).unwrap_or_default();
-            let Ok(told) = serde_json::from_str::<FromHost>(&text) else { return };
+            let Ok(told) = serde_json::from_slice::<FromHost>(text.as_bytes()) else { return };
             set_root_attribute("data-theme", &told.theme);
             set_root_attribute("style", &told.tokens);
             language.switch_to(locale_of(&told.lang));

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use leptos::reactive::computed::AsyncDerivedReadyFuture;
+use leptos::server::codee::{Decoder, Encoder};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -59,11 +60,32 @@ impl Feed {
     }
 }
 
+/// JSON that is read as bytes, like a server function's answer. Read as text, each type's reader would be in the wasm twice.
+struct AsBytes;
+
+impl<T: Serialize> Encoder<T> for AsBytes {
+    type Error = serde_json::Error;
+    type Encoded = String;
+
+    fn encode(value: &T) -> Result<String, Self::Error> {
+        serde_json::to_string(value)
+    }
+}
+
+impl<T: DeserializeOwned> Decoder<T> for AsBytes {
+    type Error = serde_json::Error;
+    type Encoded = str;
+
+    fn decode(text: &str) -> Result<T, Self::Error> {
+        serde_json::from_slice(text.as_bytes())
+    }
+}
+
 /// A resource that outlasts a failed fetch: it keeps its last value, and tries again by itself.
 ///
 /// Make one in a page's own body, never within [`Loaded`], whose children the server builds more than once.
 pub struct Live<T: Send + Sync + 'static> {
-    resource: Resource<Answer<T>>,
+    resource: Resource<Answer<T>, AsBytes>,
     /// The default until the first answer.
     pub value: Memo<T>,
     pub state: LoadState,
@@ -105,7 +127,7 @@ impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned + Send + Sync
         S: Clone + PartialEq + Send + Sync + 'static,
         F: Future<Output = Answer<T>> + Send + 'static,
     {
-        let resource = Resource::new(source, move |source| within(DEADLINE, fetch(source)));
+        let resource = Resource::new_with_options(source, move |source| within(DEADLINE, fetch(source)), false);
         // `Loaded` does the waiting, so these read past the resource's check for a `Suspense`.
         let answer: AsyncDerived<Answer<T>> = *resource;
         let value = Memo::new(move |last: Option<&T>| {

@@ -24,7 +24,8 @@ const LANGUAGE_KEY: &str = "stall-guard:lang";
 /// Takes over the page that the server rendered.
 pub fn hydrate() {
     let data = document().body().and_then(|body| body.get_attribute("data-visit")).unwrap_or_default();
-    let visit: Visit = serde_json::from_str(&data).expect("the server wrote `data-visit` from this same type");
+    let visit: Visit =
+        serde_json::from_slice(data.as_bytes()).expect("the server wrote `data-visit` from this same type");
     leptos::server_fn::client::set_server_url(visit.base.clone().leak());
     #[cfg(feature = "hydrate")]
     leptos::mount::hydrate_body(move || view! { <App visit /> });

@@ -1,6 +1,6 @@
 //! The guard's reasons and remedies in plain words, once for the panel, the chat, the terminal and the webhook.
 
-use crate::incident::{Effect, Remedy, Trouble};
+use crate::incident::{Effect, Incident, Remedy, Trouble};
 use crate::job::{Job, Outcome};
 use crate::record::{Hold, Record, Symptom};
 use crate::text::Lang;
@@ -233,7 +233,9 @@ impl Job {
         let stop = lang.pick("。", ". ");
         let mut text = format!("{}{stop}", self.badge(lang));
         if let Some(hold) = self.hold {
-            if let Some(incident) = record.and_then(|record| record.incidents.last()) {
+            let is_unsolved = |it: &&Incident| it.attempts.last().is_none_or(|last| last.effect != Effect::Recovered);
+            let incident = record.and_then(|record| record.incidents.last()).filter(is_unsolved);
+            if let Some(incident) = incident.filter(|_| hold != Hold::Pending) {
                 text += &format!("{}{}{}{stop}", incident.route, lang.pick("：", ": "), incident.trouble.words(lang));
             }
             text += &format!("{}{}", hold.why(lang), lang.pick("", " "));

@@ -192,7 +192,7 @@ impl Draft {
 }
 
 fn stored() -> Option<BTreeMap<Field, Edit>> {
-    serde_json::from_str(&Storage::Tab.recall(EDITS_KEY)?).ok()
+    serde_json::from_slice(Storage::Tab.recall(EDITS_KEY)?.as_bytes()).ok()
 }
 
 /// Whether two values would be typed, or ticked, alike.

@@ -245,6 +245,21 @@ fn a_store_of_format_2_opens_whole() {
 }
 
 #[test]
+fn a_store_of_format_3_opens_whole() {
+    let dir = tempdir().unwrap();
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/format-3");
+    fs::copy(fixture.join(FILE_NAME), dir.path().join(FILE_NAME)).unwrap();
+    let mut store = Store::open(dir.path(), LOCK_PATIENCE).unwrap();
+    assert_eq!(inspect(dir.path()).unwrap().unwrap().unreadable, 0);
+    let jobs = Reader::open(dir.path()).unwrap().unwrap().jobs(0, 100, &mut Default::default()).unwrap();
+    let job = &jobs[0];
+    assert_eq!((jobs.len(), job.outcome, job.proof.verified, job.proof.files.len()), (3, Outcome::NeedsYou, true, 3));
+    assert!(job.pending[0].step().unwrap().command.contains("push --force"));
+    let night = store.begin(&job.session, None).unwrap().session.clone();
+    assert!(night.ledger.gate.is_on && night.records[1].state == State::Held(Hold::Pending));
+}
+
+#[test]
 fn an_earlier_format_is_read_without_being_touched_and_as_its_migration_leaves_it() {
     for (fixture, version) in [("release-0.1.0", 1), ("format-2", 2)] {
         let (dir, fixtures) = (tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures"));

@@ -74,3 +74,14 @@ pub fn bash(command: &str) -> Reply {
 pub fn write(path: &str, content: &str) -> Reply {
     Reply::call("write", serde_json::json!({ "file_path": path, "content": content }))
 }
+
+pub fn down() -> Reply {
+    Reply::http_error(503).on_every_attempt()
+}
+
+/// In the order in which they were asked.
+pub fn models(session: &Session) -> Vec<String> {
+    let mut models: Vec<_> = session.script.worker_requests().into_iter().map(|request| request.model).collect();
+    models.dedup();
+    models
+}

@@ -7,6 +7,8 @@ use engine::hook::Hook;
 use engine::record::State;
 use serde_json::json;
 
+use crate::common::{down, models};
+
 fn night() -> serde_json::Value {
     json!({ "mode": "overnight", "hangSeconds": 2, "fallbackRoutes": ["mock/other"] })
 }
@@ -15,16 +17,6 @@ async fn next_host(profile: &'static str) -> Home {
     let home = Home::guarded(Host::default(), profile, night()).await;
     home.write_host_rows([test_plugin("fixed-steps")]);
     home
-}
-
-fn down() -> Reply {
-    Reply::http_error(503).on_every_attempt()
-}
-
-fn models(session: &Session) -> Vec<String> {
-    let mut models: Vec<_> = session.script.worker_requests().into_iter().map(|request| request.model).collect();
-    models.dedup();
-    models
 }
 
 async fn next_prompt_goes_to(session: &Session, model: &str) {

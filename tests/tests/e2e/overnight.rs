@@ -6,22 +6,12 @@ use engine::incident::{Effect, Remedy};
 use engine::record::{Hold, Record, State, Veto};
 use serde_json::{Value, json};
 
-use crate::common::AUTO_RESUMED;
+use crate::common::{AUTO_RESUMED, down, models};
 
 const JUNK: &str = "Let me look at that token once more. ";
 
 fn night() -> Value {
     json!({ "mode": "overnight", "hangSeconds": 2, "fallbackRoutes": ["mock/missing", "Mock/Other"] })
-}
-
-fn down() -> Reply {
-    Reply::http_error(503).on_every_attempt()
-}
-
-fn models(session: &Session) -> Vec<String> {
-    let mut models: Vec<_> = session.script.worker_requests().into_iter().map(|request| request.model).collect();
-    models.dedup();
-    models
 }
 
 fn remedies(record: &Record) -> Vec<&Remedy> {
