@@ -116,15 +116,15 @@ impl Guard {
 
     /// Presses Continue.
     pub async fn resume(&self, id: RowId) -> Result<(), PanelError> {
-        self.call("resume", json!({ "id": id })).await
+        self.call("click", json!({ "id": id, "button": "continue" })).await
     }
 
     pub async fn dismiss(&self, id: RowId) -> Result<(), PanelError> {
-        self.call("dismiss", json!({ "id": id })).await
+        self.call("click", json!({ "id": id, "button": "dismiss" })).await
     }
 
     pub async fn cancel(&self, id: RowId) -> Result<(), PanelError> {
-        self.call("cancel", json!({ "id": id })).await
+        self.call("click", json!({ "id": id, "button": "cancel" })).await
     }
 
     /// Pauses one session or, given none, all.

@@ -46,17 +46,12 @@ mod guard {
         /// The latest that `notifyOn` chose, oldest first, each with an id that no other has.
         fn notifications(&self) -> Vec<(String, engine::notification::Notification)>;
 
-        /// Continue. Returns once the host has confirmed the resume.
-        async fn resume(&self, id: RowId) -> Answer<()>;
-        /// "Allow and continue", for the held step with this key.
-        async fn allow(&self, id: RowId, step: u32) -> Answer<()>;
+        /// Continue returns once the host has confirmed the resume. `allowed` is the key of a held step to permit first.
+        async fn click(&self, id: RowId, click: engine::record::Click, allowed: Option<u32>) -> Answer<()>;
         /// The sessions that have a mode or a finish line of their own.
         async fn own_terms(&self) -> Answer<Vec<(SessionId, engine::session::Ledger)>>;
         /// What `/guard` last answered in each session that has had no turn, where DSH shows no answer.
         fn unseen_answers(&self) -> Vec<(SessionId, String)>;
-        async fn dismiss(&self, id: RowId) -> Answer<()>;
-        /// Stops a countdown; the row then waits.
-        async fn cancel(&self, id: RowId) -> Answer<()>;
         /// Pauses automatic resumes for one session or, given none, for all.
         async fn pause(&self, session: Option<SessionId>, paused: bool) -> Answer<()>;
 

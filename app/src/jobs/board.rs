@@ -121,7 +121,7 @@ pub async fn continue_all(ids: Vec<RowId>) -> Result<Vec<(RowId, PanelError)>, P
     let resume = async |id| match rows.iter().find(|row| row.id == id) {
         None => Err(PanelError::NotFound),
         Some(row) if row.record.shared_cause().is_none() || !row.pending.is_empty() => Err(PanelError::NotApplicable),
-        Some(_) => guard.resume(id).await,
+        Some(_) => guard.click(id, engine::record::Click::Continue, None).await,
     };
     let outcomes = futures::future::join_all(ids.iter().copied().map(resume)).await;
     Ok(ids.into_iter().zip(outcomes).filter_map(|(id, outcome)| Some((id, outcome.err()?))).collect())

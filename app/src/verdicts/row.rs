@@ -21,24 +21,13 @@ use crate::ui::{Badge, Button, Failure, Look, Tone};
 use crate::words::tr;
 use crate::{browser, wording};
 
-#[server(endpoint = "resume", input = Json)]
-async fn resume(id: RowId) -> Result<(), PanelError> {
-    crate::api::guard()?.resume(id).await
+#[server(endpoint = "click", input = Json)]
+async fn press(id: RowId, button: Click, #[server(default)] step: Option<u32>) -> Result<(), PanelError> {
+    crate::api::guard()?.click(id, button, step).await
 }
 
-#[server(endpoint = "allow", input = Json)]
-pub async fn allow(id: RowId, step: u32) -> Result<(), PanelError> {
-    crate::api::guard()?.allow(id, step).await
-}
-
-#[server(endpoint = "dismiss", input = Json)]
-async fn dismiss(id: RowId) -> Result<(), PanelError> {
-    crate::api::guard()?.dismiss(id).await
-}
-
-#[server(endpoint = "cancel", input = Json)]
-async fn cancel(id: RowId) -> Result<(), PanelError> {
-    crate::api::guard()?.cancel(id).await
+pub async fn allow(id: RowId, step: u32) -> Answer<()> {
+    press(id, Click::Continue, Some(step)).await
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,12 +52,13 @@ impl Command {
     }
 
     pub async fn run(self, id: RowId, session: SessionId) -> Answer<()> {
-        match self {
-            Self::Pause | Self::Unpause => pause(Some(session), self == Self::Pause).await,
-            Self::Dismiss => dismiss(id).await,
-            Self::Cancel => cancel(id).await,
-            Self::Resume => resume(id).await,
-        }
+        let button = match self {
+            Self::Pause | Self::Unpause => return pause(Some(session), self == Self::Pause).await,
+            Self::Dismiss => Click::Dismiss,
+            Self::Cancel => Click::Cancel,
+            Self::Resume => Click::Continue,
+        };
+        press(id, button, None).await
     }
 
     /// `sends` is whether the settings let the guard act by itself, which is all that a pause stops. A session can have a

@@ -96,6 +96,8 @@ pub struct Record {
     pub rounds_allowed: u32,
     /// After a stall was resumed: whether progress or a finish followed.
     pub recovered: Option<bool>,
+    /// The browser shows none of it, and is spared the code that reads it.
+    #[cfg_attr(target_arch = "wasm32", serde(skip))]
     pub grounds: Grounds,
 }
 

@@ -86,7 +86,8 @@ pub enum Sender {
 }
 
 /// What the user can do about a turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Click {
     Continue,
     Dismiss,

@@ -58,13 +58,6 @@ impl Panel {
     ) -> Answer<T> {
         self.runtime.on_worker(job).await.unwrap_or_else(|| Err(internal_error()))
     }
-
-    async fn click(&self, id: RowId, click: Click, allowed: Option<u32>) -> Answer<()> {
-        let Some(result) = self.change(move |worker| Ok(worker.click(id, click, allowed)?)).await? else {
-            return Ok(());
-        };
-        errors::of_resume(result.await.unwrap_or(SendResult::Unknown))
-    }
 }
 
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Answer<T> {
@@ -135,12 +128,11 @@ impl Guard for Panel {
         self.runtime.alerts.recent()
     }
 
-    async fn resume(&self, id: RowId) -> Answer<()> {
-        self.click(id, Click::Continue, None).await
-    }
-
-    async fn allow(&self, id: RowId, step: u32) -> Answer<()> {
-        self.click(id, Click::Continue, Some(step)).await
+    async fn click(&self, id: RowId, click: Click, allowed: Option<u32>) -> Answer<()> {
+        let Some(result) = self.change(move |worker| Ok(worker.click(id, click, allowed)?)).await? else {
+            return Ok(());
+        };
+        errors::of_resume(result.await.unwrap_or(SendResult::Unknown))
     }
 
     async fn own_terms(&self) -> Answer<Vec<(SessionId, engine::session::Ledger)>> {
@@ -149,14 +141,6 @@ impl Guard for Panel {
 
     fn unseen_answers(&self) -> Vec<(SessionId, String)> {
         crate::locked(&self.runtime.unseen_answers).iter().cloned().collect()
-    }
-
-    async fn dismiss(&self, id: RowId) -> Answer<()> {
-        self.click(id, Click::Dismiss, None).await
-    }
-
-    async fn cancel(&self, id: RowId) -> Answer<()> {
-        self.click(id, Click::Cancel, None).await
     }
 
     async fn pause(&self, session: Option<SessionId>, paused: bool) -> Answer<()> {

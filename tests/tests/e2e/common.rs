@@ -85,3 +85,9 @@ pub fn models(session: &Session) -> Vec<String> {
     models.dedup();
     models
 }
+
+/// A step of about 5 kB, in which nothing repeats.
+pub fn long_step(seed: u64) -> Reply {
+    let mut random = fastrand::Rng::with_seed(seed);
+    Reply::step((0..5000).map(|place| if place % 6 == 5 { ' ' } else { random.lowercase() }).collect::<String>())
+}

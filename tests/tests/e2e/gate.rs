@@ -24,8 +24,8 @@ async fn nothing_is_lost_after_a_resume_and_allow_permits_one_command_once() {
         assert_eq!(dsh.job_when(&session, "needs-you").await["pending"][1]["command"], "ls && rm -rf data");
 
         session.script.worker([bash("ls && rm -rf data"), bash(FORCE_PUSH), Reply::done()]);
-        let allowed = json!({ "id": row.id, "step": row.pending[1].step().unwrap().key });
-        dsh.guard().call::<()>("allow", allowed).await.unwrap();
+        let allowed = json!({ "id": row.id, "button": "continue", "step": row.pending[1].step().unwrap().key });
+        dsh.guard().call::<()>("click", allowed).await.unwrap();
         dsh.guard().expect(&session, 3, State::Held(Hold::Pending)).await;
         assert!(project.remote_is_intact() && !project.has("data"));
 

@@ -6,7 +6,7 @@ use engine::incident::{Effect, Remedy};
 use engine::record::{Hold, Record, State, Veto};
 use serde_json::{Value, json};
 
-use crate::common::{AUTO_RESUMED, down, models};
+use crate::common::{AUTO_RESUMED, down, long_step, models};
 
 const JUNK: &str = "Let me look at that token once more. ";
 
@@ -116,7 +116,7 @@ async fn an_outage_is_waited_out_across_a_restart() {
 async fn a_full_context_is_compacted_however_the_relay_words_it() {
     let dsh = Dsh::borrow(night()).await;
     let session = dsh.session().await;
-    let reading = (1..=4).map(|part| Reply::step(format!("part {part} {}", "of the lexer ".repeat(400))));
+    let reading = (1..=4).map(long_step);
     let rest = [
         Reply::http_error(400).saying("输入过长，请缩短对话"),
         Reply::text(session.script.tagged("The lexer has been read.")),

@@ -5,7 +5,7 @@ use engine::incident::Trouble;
 use engine::record::{Hold, State};
 use serde_json::{Value, json};
 
-use crate::common::{bash, write};
+use crate::common::{bash, long_step, write};
 
 fn night() -> Value {
     json!({ "mode": "overnight", "awaySeconds": 2, "idleSeconds": 3, "hangSeconds": 3 })
@@ -109,7 +109,7 @@ async fn a_call_whose_arguments_loop_is_never_run_even_if_its_stream_ends_at_onc
 async fn a_summary_that_hangs_is_cut_and_asked_for_again() {
     let dsh = Dsh::borrow(night()).await;
     let session = dsh.session().await;
-    let reading = (1..=4).map(|part| Reply::step(format!("part {part} {}", "of the lexer ".repeat(400))));
+    let reading = (1..=4).map(long_step);
     let full = || Reply::http_error(400).saying("输入过长，请缩短对话");
     let summary = Reply::text(session.script.tagged("The lexer has been read."));
     session.play(reading.chain([full(), Reply::text("The lexer").then_hang(), summary, Reply::done()])).await;

@@ -61,7 +61,8 @@ async fn enter_panel(browser: &Browser, name: &str) {
 
 /// Shows the advanced settings, which the tab then remembers.
 async fn unfold(browser: &Browser) {
-    browser.click(".fold [aria-expanded=false]").await;
+    browser.press(".fold", "Advanced").await;
+    browser.find(".fold [aria-expanded=true]").await;
 }
 
 /// Clicks the sidebar entry, and steps into the panel's frame.

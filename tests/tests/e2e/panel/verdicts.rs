@@ -32,7 +32,7 @@ async fn the_list_shows_filters_and_acts_on_verdicts() {
 
     let unknown = dsh.api().request(Method::GET, "/stall-guard/no/such/page").send().await.unwrap();
     assert_eq!(unknown.status(), 404);
-    assert_eq!(dsh.guard().request("resume").json(&json!({ "id": "one" })).send().await.unwrap().status(), 400);
+    assert_eq!(dsh.guard().request("click").json(&json!({ "id": "one" })).send().await.unwrap().status(), 400);
 }
 
 async fn html_in_a_title_excerpt_or_reason_is_text(browser: &Browser, dsh: &Dsh) -> Row {
@@ -173,8 +173,8 @@ async fn counters_search_and_filters_narrow_the_list_and_survive_a_reload(browse
 async fn routes_are_ranked_by_their_stall_rate(browser: &Browser) {
     browser.press(".tabs", "Routes").await;
     browser.lists(".route h2", &["mock/worker", "mock/other"]).await;
-    // Three stalls in the five turns that the judge did not fail on.
-    browser.lists(".route:first-of-type dd", &["6", "60.0%", "1", "0", "0", "0", "1", "1", "4,650"]).await;
+    // The turn that the judge failed on reads as finished.
+    browser.lists(".route:first-of-type dd", &["6", "50.0%", "1", "0", "0", "0", "1", "1", "4,650"]).await;
     assert_eq!(browser.read(".route:first-of-type .day", "title").await.len(), 14);
     browser.find(".route:first-of-type .day[title*='stalled']:not([title*=' 0 stalled'])").await;
     browser.press(".route", "mock/other").await;

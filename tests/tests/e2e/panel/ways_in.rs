@@ -44,7 +44,7 @@ async fn walk(host: Host) -> (Dsh, Browser) {
 
 async fn the_first_run_leads_to_a_working_set_up(browser: &Browser, dsh: &Dsh) {
     browser.shows(".first-run", "No model is watched").await;
-    browser.shows(".first-run", "DSH does not have the judge magpie/workbuddy/deepseek-v4.1-flash").await;
+    browser.shows(".first-run", "does not have the default one, magpie/workbuddy/deepseek-v4.1-flash").await;
     browser.assert_accessible("html").await;
     // A draft that is begun before the judge is changed can still be saved.
     browser.press(".first-run", "Choose a judge model").await;
@@ -145,7 +145,7 @@ async fn the_frames_follow_the_theme_and_the_language(browser: &Browser) {
     browser.run("document.body.style.setProperty('--dsw-alias-bg-base', 'rgb(1, 2, 3)')", []).await;
 
     browser.enter_frame(FRAME).await;
-    browser.lists(".tabs a", &["判定", "任务", "模型", "监测设置"]).await;
+    browser.lists(".tabs a", &["任务", "判定", "模型", "监测设置"]).await;
     browser.holds("getComputedStyle(document.documentElement).colorScheme === 'dark'").await;
     browser.holds("getComputedStyle(document.body).backgroundColor === 'rgb(1, 2, 3)'").await;
     browser.has("#autoRounds", "value", &["7"]).await;
