@@ -37,6 +37,7 @@ async fn the_settings_page_edits_tests_and_saves_a_draft() {
     browser.goto(&dsh.api().login_url).await;
     open(&browser, &dsh, "/settings").await;
     browser.has("#autoRounds, #retentionDays", "value", &["5", "90"]).await;
+    unfold(&browser).await;
     a_judge_that_dsh_lacks_is_a_warning_beside_save(&browser, &dsh).await;
     an_unreadable_file_is_reported_and_never_overwritten(&browser, &dsh).await;
 }
