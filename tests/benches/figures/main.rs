@@ -24,6 +24,8 @@ use std::time::Instant;
 use figure::Figure;
 use futures::future::{FutureExt, LocalBoxFuture, join_all};
 
+type Benchmark = LocalBoxFuture<'static, Vec<Figure>>;
+
 #[tokio::main]
 async fn main() -> ExitCode {
     let (flags, filters): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|argument| argument.starts_with('-'));
@@ -32,7 +34,7 @@ async fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     // Those of one group run at the same time, so none of them may measure a time.
-    let mut groups: Vec<Vec<(&str, LocalBoxFuture<Vec<Figure>>)>> = vec![
+    let mut groups: Vec<Vec<(&str, Benchmark)>> = vec![
         vec![("night", night::headline().boxed_local())],
         vec![
             ("soak", soak::survive().boxed_local()),
@@ -71,7 +73,7 @@ async fn main() -> ExitCode {
 }
 
 /// Prints the figures, and counts those that miss their target.
-async fn run(name: &str, benchmark: LocalBoxFuture<'_, Vec<Figure>>) -> usize {
+async fn run(name: &str, benchmark: Benchmark) -> usize {
     let start = Instant::now();
     let figures = benchmark.await;
     println!("{name}, in {} s", start.elapsed().as_secs());
