@@ -17,8 +17,6 @@
   const ID = 'stall-guard';
   const COMPOSER = '[contenteditable=true], textarea';
   const RELOAD_MS = 2000;
-  /** The panel's own tab links to a session in this way. */
-  const linked = new URLSearchParams(location.hash.slice(1)).get(`${ID}-session`);
   // Relative, for a DSH that is served under a sub-path.
   const url = (/** @type {string} */ path) => new URL(`${ID}/${path}`, document.baseURI).href;
   const lang = () => document.documentElement.lang;
@@ -352,7 +350,8 @@
       return guarded(() => [cancel, unobserve, watcher?.stop].forEach((stop) => stop?.()));
     });
     effect(() => {
-      const list = ctx.sessions.list;
+      // The panel's own tab links to a session in this way.
+      const [list, linked] = [ctx.sessions.list, new URLSearchParams(location.hash.slice(1)).get(`${ID}-session`)];
       if (!linked || !list) return undefined;
       history.replaceState(history.state, '', location.pathname + location.search);
       // DSH opens only a session that it has listed.
