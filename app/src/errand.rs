@@ -17,9 +17,10 @@ async fn begin_errand(errand: Errand) -> Result<u32, PanelError> {
     Ok(crate::api::guard()?.begin(errand))
 }
 
+/// How an errand went is no fault of this request, which may cross the one that gives the errand up.
 #[server(endpoint = "collect_errand", input = Json)]
-async fn collect_errand(ticket: u32, gives_up: bool) -> Result<Option<Findings>, PanelError> {
-    crate::api::guard()?.collect(ticket, gives_up)
+async fn collect_errand(ticket: u32, gives_up: bool) -> Result<Option<Answer<Findings>>, PanelError> {
+    Ok(crate::api::guard()?.collect(ticket, gives_up))
 }
 
 /// Aborts the errand, unless it has been collected.
@@ -40,7 +41,7 @@ pub async fn run(errand: Errand) -> Answer<Findings> {
         _ = alarm(pause).await;
         if let Some(findings) = within(DEADLINE, collect_errand(number, false)).await? {
             ticket.0.take();
-            return Ok(findings);
+            return findings;
         }
         pause = LONGEST_PAUSE.min(pause * 2);
     }

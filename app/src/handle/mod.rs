@@ -68,7 +68,7 @@ mod guard {
         /// Gives the errand's ticket.
         fn begin(self: std::sync::Arc<Self>, errand: Errand) -> u32;
         /// `None` while it runs. With `gives_up`, it is aborted.
-        fn collect(&self, ticket: u32, gives_up: bool) -> Answer<Option<Findings>>;
+        fn collect(&self, ticket: u32, gives_up: bool) -> Option<Answer<Findings>>;
 
         /// The balanced sample that "Measure this judge" runs. Each item is one call to a model judge.
         async fn measure_plan(&self) -> Answer<Vec<Label>>;

@@ -40,15 +40,17 @@ impl Errands {
         ticket
     }
 
-    pub fn collect(&self, ticket: u32, gives_up: bool) -> Answer<Option<Findings>> {
+    pub fn collect(&self, ticket: u32, gives_up: bool) -> Option<Answer<Findings>> {
         let mut open = locked(&self.open);
-        let (_, work) = open.get_mut(&ticket).ok_or_else(|| PanelError::Unreachable("it has restarted".into()))?;
+        let Some((_, work)) = open.get_mut(&ticket) else {
+            return Some(Err(PanelError::Unreachable("it has restarted".into())));
+        };
         let result = work.now_or_never();
         if gives_up || result.is_some() {
             work.abort();
             open.remove(&ticket);
         }
-        result.map(|result| result.map_err(|_| internal_error())?).transpose()
+        result.map(|result| result.map_err(|_| internal_error())?)
     }
 }
 

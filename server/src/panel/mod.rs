@@ -214,7 +214,7 @@ impl Guard for Panel {
         self.clone().errands.begin(async move { self.run(errand).await })
     }
 
-    fn collect(&self, ticket: u32, gives_up: bool) -> Answer<Option<Findings>> {
+    fn collect(&self, ticket: u32, gives_up: bool) -> Option<Answer<Findings>> {
         self.errands.collect(ticket, gives_up)
     }
 
