@@ -121,10 +121,12 @@ async fn a_summary_that_hangs_is_cut_and_asked_for_again() {
 #[tokio::test]
 async fn a_hang_and_then_errors_in_one_turn_each_get_their_remedy() {
     let dsh = Dsh::borrow(night()).await;
-    let session = dsh.play([Reply::text("The").then_hang(), Reply::http_error(503).times(7), Reply::done()]).await;
+    let session = dsh.play([Reply::text("The").then_hang(), Reply::http_error(503).times(3), Reply::done()]).await;
     let incidents = dsh.guard().expect(&session, 1, State::Closed).await.record.incidents;
     let troubles: Vec<_> = incidents.iter().map(|incident| &incident.trouble).collect();
     assert!(matches!(troubles[..], [Trouble::Silence { .. }, Trouble::Error { .. }]), "{troubles:?}");
+    assert!(incidents.iter().all(|incident| !incident.attempts.is_empty()), "{incidents:#?}");
+    assert_eq!(session.script.worker_requests().len(), 5);
 }
 
 #[tokio::test]
