@@ -3,11 +3,18 @@
 
 use super::intake::is_shutdown;
 use super::{Action, Context, HostAction, Inquiry, LatestTurn, Session};
-use crate::ending::{EndReason, Ending};
+use crate::ending::{EndReason, Ending, Turn};
 use crate::job::{Outcome, Plan};
 use crate::record::{Hold, Sender, State, Veto};
 
 impl Session {
+    /// The turn that the host is about to open. It counts as running, so that a host which dies first is asked about it.
+    pub fn promised_turn(&self) -> Option<Turn> {
+        let record = self.records.last().filter(|_| self.subagent.is_none())?;
+        matches!(record.state, State::Resumed { .. } | State::LeftAlone(Veto::Goal | Veto::Queued))
+            .then_some(record.turn + 1)
+    }
+
     pub(super) fn restarted(&mut self, inquiry: Inquiry, context: Context, actions: &mut Vec<Action>) {
         use State::*;
         let (inspect, recovers) = (HostAction::Inspect { inquiry }, context.can().recover);
@@ -23,7 +30,6 @@ impl Session {
             Running | Stuck { .. } | Retrying { .. } | Asking { .. } | Closing(_) | Deferred => {
                 latest.tell_host(inspect)
             }
-            LeftAlone(Veto::Goal | Veto::Queued) if inquiry.host_died => latest.tell_host(inspect),
             Scheduled(plan) if recovers => latest.wake_at(plan.due),
             // Only the log can tell whether a resume was sent.
             Judging(_) | Checking { .. } | Sending { .. } if recovers && !latest.record.moved_on => {
@@ -47,10 +53,14 @@ impl Session {
             return;
         }
         if ending.turn > inquiry.turn {
-            return self.lose_track(inquiry, context, actions);
+            let is_same_job = self.jobs.last().is_some_and(|job| job.request_seq == ending.request_seq());
+            if !is_same_job || self.record(ending.turn).is_some() {
+                return self.lose_track(inquiry, context, actions);
+            }
         }
-        if ending.turn < inquiry.turn && inquiry.host_died {
-            self.forget_after(ending);
+        let is_cut_short = ending.turn < inquiry.turn && inquiry.host_died;
+        if is_cut_short {
+            self.forget_after(ending, context);
         }
         let has_crashed = ending.reason == EndReason::Interrupted && !inquiry.host_quit;
         let is_expected = !inquiry.host_died || context.can().recover || has_crashed;
@@ -61,9 +71,10 @@ impl Session {
             }
             Some(State::Judging(_) | State::Checking { .. }) => self.assess(ending, hold, context, actions),
             // The turn that was to follow never began.
-            Some(State::LeftAlone(Veto::Goal | Veto::Queued)) if inquiry.host_died => {
+            Some(State::LeftAlone(Veto::Goal | Veto::Queued)) if is_cut_short => {
                 self.assess(ending, hold, context, actions)
             }
+            Some(State::Held(hold)) if is_cut_short => self.on_turn(ending.turn, context, actions, |it| it.hold(hold)),
             Some(State::Sending { plan: Plan { by, .. }, .. } | State::Resumed { by }) => {
                 self.on_turn(ending.turn, context, actions, |latest| latest.send_again(by, inquiry.host_quit))
             }
@@ -86,7 +97,7 @@ impl Session {
     }
 
     /// The host died before later turns reached its log, so they never were, and their numbers will be used again.
-    fn forget_after(&mut self, ending: &Ending) {
+    fn forget_after(&mut self, ending: &Ending, context: Context) {
         self.records.retain(|record| record.turn <= ending.turn);
         self.ledger.last_recorded = self.ledger.last_recorded.min(Some(ending.turn));
         if let Some(record) = self.records.last_mut().filter(|record| record.turn == ending.turn) {
@@ -94,7 +105,10 @@ impl Session {
         }
         for job in &mut self.jobs {
             job.turn = job.turn.min(ending.turn);
-            job.close(Outcome::Unknown);
+            match self.records.last().filter(|record| (record.job, record.turn) == (job.request_seq, job.turn)) {
+                Some(record) if job.outcome.is_open() => job.follow(record, context.now),
+                _ => job.close(Outcome::Unknown),
+            }
         }
     }
 }

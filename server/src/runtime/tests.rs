@@ -9,7 +9,7 @@ use app::handle::{Answer, PanelError};
 use engine::ending::{Closing, EndReason, Ending, Standing};
 use engine::history::{Query, Row};
 use engine::record::{Click, Hold, State};
-use engine::session::{HostAction, TimerEvent};
+use engine::session::{HostAction, HostEvent, Inquiry, SendResult, TimerEvent};
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
@@ -26,19 +26,23 @@ struct Child {
 }
 
 impl Child {
-    fn start(dir: &Path, mut config: Value) -> Self {
+    fn start(dir: &Path, config: Value) -> Self {
+        let child = Self::under(std::process::id(), dir, config);
+        child.said_so_far();
+        child
+    }
+
+    fn under(host_pid: u32, dir: &Path, mut config: Value) -> Self {
         let (input, output) = std::io::pipe().unwrap();
         let ((line, lines), (failed, failure)) = (channel(), channel());
         thread::spawn(move || {
             BufReader::new(input).lines().for_each(|json| _ = line.send(serde_json::from_str(&json.unwrap()).unwrap()));
         });
         config["watchRoutes"] = json!(["relay/worker"]);
-        let init = Init { protocol: 0, config, data_dir: dir.into(), secret: "".into(), host_pid: std::process::id() };
+        let init = Init { protocol: 0, config, data_dir: dir.into(), secret: "".into(), host_pid };
         let tokio = tokio::runtime::Runtime::new().unwrap();
         let runtime = tokio.block_on(async { Runtime::start(&init, Host::new(output), move || _ = failed.send(())) });
-        let child = Self { runtime, lines, failure, tokio };
-        child.said_so_far();
-        child
+        Self { runtime, lines, failure, tokio }
     }
 
     fn stalls(&self, session: &str) {
@@ -163,6 +167,20 @@ fn two_guards_both_move_to_the_new_store_when_theirs_is_deleted_or_cut_short() {
         assert_eq!(statuses, [State::Held(Hold::Paused), State::Held(Hold::BudgetSpent)]);
         assert_eq!(store::set_aside_files(dir.path()).is_empty(), is_deleted);
     }
+}
+
+#[test]
+fn a_host_that_dies_between_a_resume_and_its_turn_is_asked_about_that_turn() {
+    let (dir, config) = (tempdir().unwrap(), json!({ "mode": "overnight" }));
+    // No process has this id.
+    let dying = Child::under(4_194_304, dir.path(), config.clone());
+    dying.stalls("s");
+    dying.on_worker(|worker| worker.handle("s".into(), HostEvent::Answered(1, SendResult::Sent)));
+    assert_eq!(dying.resumes_until_settled(1), 1);
+
+    let inquiry = Inquiry { turn: 2, host_died: true, host_quit: false };
+    let asked = FromChild::Act { session: "s".into(), action: HostAction::Inspect { inquiry } };
+    assert!(Child::under(std::process::id(), dir.path(), config).said_so_far().contains(&asked));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use engine::incident::{Incident, Trouble};
 use engine::privacy::mask_json;
-use engine::record::{Record, Sender, State, Verdict, Veto};
+use engine::record::{Record, Sender, State, Verdict};
 use engine::text::Lang;
 use rusqlite::ToSql;
 use rusqlite::types::Assign;
@@ -45,8 +45,6 @@ pub fn state(record: &Record) -> Option<&'static str> {
         State::Scheduled(_) | State::Retrying { .. } | State::AwaitsAnswer { .. } => Some("scheduled"),
         State::Running | State::Asking { .. } | State::Closing(_) => Some("open"),
         State::Deferred => Some("deferred"),
-        // The host is about to start the next turn, unless it dies first.
-        State::LeftAlone(Veto::Goal | Veto::Queued) if !record.moved_on => Some("deferred"),
         State::Closed => record.needs_user().then_some("asks"),
         _ => record.is_waiting().then_some("waiting"),
     }

@@ -238,6 +238,9 @@ impl Change<'_> {
         for job in self.session.jobs.iter().filter(|job| !self.loaded.jobs.contains(job)) {
             save_job(&self.transaction, job)?;
         }
+        if let Some(turn) = self.session.promised_turn().filter(|turn| self.loaded.promised_turn() != Some(*turn)) {
+            self.turn_started(turn, owner)?;
+        }
         Ok(self.session != self.loaded)
     }
 

@@ -73,6 +73,7 @@ struct JobSeen {
     is_stopped: bool,
     was_refused: bool,
     was_told: bool,
+    lost_a_resume: bool,
     rounds: BTreeMap<String, u32>,
     answered: Vec<String>,
     /// Since when no model has answered.
@@ -261,8 +262,35 @@ impl Night {
         } else {
             self.expect_outage_in_time();
         }
+        if self.interruptions > 0 && self.dice.below(8) == 0 {
+            return self.die_while_resuming(turn);
+        }
         self.open_turn();
         self.tell(HostEvent::Answered(turn, SendResult::Sent));
+    }
+
+    /// The guard may have heard that the resume was sent, or that its turn began. The log may have that turn or not.
+    fn die_while_resuming(&mut self, turn: Turn) {
+        let [is_answered, is_announced, is_logged] = [(); 3].map(|()| self.dice.below(2) == 0);
+        if is_announced {
+            self.tell(HostEvent::TurnStarted(turn + 1));
+        }
+        if is_answered {
+            self.tell(HostEvent::Answered(turn, SendResult::Sent));
+        }
+        (self.interruptions, self.timer) = (self.interruptions - 1, None);
+        if is_logged {
+            (self.t.turn, self.steps, self.phase) = (turn + 1, 0, Phase::Idle(EndReason::Interrupted));
+        } else {
+            self.resumed_turns.remove(&turn);
+        }
+        self.job.lost_a_resume = true;
+        // What the store lists as unfinished.
+        let pending = self.t.latest().state.is_pending().then_some(turn);
+        let running = is_announced.then_some(turn + 1).or(self.t.session.promised_turn());
+        for turn in pending.into_iter().chain(running) {
+            self.tell(TimerEvent::Restarted(Inquiry { turn, host_died: true, host_quit: false }));
+        }
     }
 
     fn expect_outage_in_time(&mut self) {
@@ -361,7 +389,7 @@ impl Night {
             Outcome::Unknown => assert_eq!(self.job.done, self.length, "only the judge's word may be missing"),
             Outcome::Running | Outcome::Replaced => panic!("the job is left {outcome:?}"),
         }
-        let is_excused = self.job.is_stopped || self.job.was_refused;
+        let is_excused = self.job.is_stopped || self.job.was_refused || self.job.lost_a_resume;
         assert!(outcome == Outcome::Finished || is_excused || !self.must_finish(), "{outcome:?} with a healthy route");
         outcome
     }

@@ -282,9 +282,9 @@ fn a_goal_whose_host_dies_between_two_rounds_is_rearmed_or_reported() {
     for (mode, status) in [("overnight", SENDING), ("auto-continue", Status::Held(Hold::Restarted))] {
         let mut t = Timeline::new(json!({ "mode": mode }));
         t.ends(|ending| (ending.state.goal, ending.job.steps) = (Some(Goal::Armed), vec![new_step(1)]));
-        let inquiry = Inquiry { turn: 1, host_died: true, host_quit: false };
-        t.expect(Status::LeftAlone(Veto::Goal), 0).event(TimerEvent::Restarted(inquiry));
-        assert!(t.actions.contains(&HostAction::Inspect { inquiry }.into()));
-        t.finds(true, |ending| ending.state.goal = Some(Goal::Disarmed)).expect(status, (mode == "overnight").into());
+        let turn = t.expect(Status::LeftAlone(Veto::Goal), 0).session.promised_turn().unwrap();
+        let logged = t.ending(|ending| ending.state.goal = Some(Goal::Disarmed));
+        t.event(HostEvent::Found(Inquiry { turn, host_died: true, host_quit: false }, Some(logged)))
+            .expect(status, (mode == "overnight").into());
     }
 }
