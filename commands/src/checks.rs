@@ -1,27 +1,10 @@
 //! The test, build and lint commands in a command line.
 
-use crate::bash;
-use crate::step::{Place, Step, UNKNOWN};
+use engine::evidence::CheckCommand;
+use engine::evidence::CheckKind::{self, Build, Lint, Test};
+
+use crate::step::{Step, UNKNOWN};
 use crate::words::{among, has_flag, name_parts, operands, program, script, tasks};
-
-/// Strongest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum CheckKind {
-    Test,
-    Build,
-    Lint,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct CheckRun {
-    pub kind: CheckKind,
-    /// The check without its variables, `cd`, redirections, pipes or wrappers. Several are joined by ` && `.
-    pub name: String,
-    /// False where the shell's exit status is not the check's.
-    pub shows_status: bool,
-}
-
-use CheckKind::{Build, Lint, Test};
 
 /// The programs, and the subcommands or flags of which they need one. The first row that fits counts.
 const CHECKS: &[(CheckKind, &str, &str)] = &[
@@ -84,8 +67,7 @@ const NO_RUN: &str =
     "--help --version --watch --watchAll --list --list-tests --listTests --collect-only --co --dry-run --init";
 
 /// The checks that the command runs, if any.
-pub fn check_in(command: &str) -> Option<CheckRun> {
-    let steps = bash::steps(command, Place::at(".")).ok()?;
+pub fn check_in(steps: &[Step]) -> Option<CheckCommand> {
     let mut checks: Vec<(CheckKind, &Step)> = steps.iter().filter_map(|step| Some((kind_of(step)?, step))).collect();
     let kind = checks.iter().map(|check| check.0).min()?;
     let shows_status = checks.iter().all(|(other, step)| *other != kind || step.shows_status);
@@ -93,7 +75,7 @@ pub fn check_in(command: &str) -> Option<CheckRun> {
     checks.retain(|(_, step)| step.shows_status || !shows_status);
     let mut names: Vec<String> = checks.iter().map(|(_, step)| name_of(step)).collect();
     names.dedup();
-    Some(CheckRun { kind, name: names.join(" && "), shows_status })
+    Some(CheckCommand { kind, name: names.join(" && "), shows_status })
 }
 
 fn kind_of(step: &Step) -> Option<CheckKind> {

@@ -1,8 +1,8 @@
 //! Whether a command only reads, and which files it plainly writes.
 
-use crate::step::{Place, Step, is_known};
+use crate::paths;
+use crate::step::{Step, is_known};
 use crate::words::{after_flags, among, has_flag, operands, values};
-use crate::{bash, paths};
 
 pub const READERS: &str = "ls ll dir tree cat bat head tail less more nl tac wc grep egrep fgrep rg ag ack find fd stat file du df \
     pwd cd pushd popd echo printf which type command whereis whoami id uname hostname date env printenv ps pgrep lsof diff cmp \
@@ -13,8 +13,8 @@ const GIT_READERS: &str = "status diff log show blame grep ls-files ls-tree ls-r
 pub const GIT_VALUES: &str = "-C -c --git-dir --work-tree --namespace";
 
 /// Whether every part of the command is known to change nothing.
-pub fn only_reads(command: &str) -> bool {
-    bash::steps(command, Place::at(".")).is_ok_and(|steps| !steps.is_empty() && steps.iter().all(reads))
+pub fn only_reads(steps: &[Step]) -> bool {
+    !steps.is_empty() && steps.iter().all(reads)
 }
 
 fn reads(step: &Step) -> bool {
@@ -42,10 +42,9 @@ fn git_reads(verb: &str, arguments: &[String]) -> bool {
 }
 
 /// The files that the command plainly writes, from its starting folder. A patch counts as that folder.
-pub fn edited_paths(command: &str) -> Vec<String> {
+pub fn edited_paths(steps: &[Step]) -> Vec<String> {
     let mut edited = Vec::new();
-    for step in bash::steps(command, Place::at(".")).unwrap_or_default().iter().filter(|step| !step.place.is_elsewhere)
-    {
+    for step in steps.iter().filter(|step| !step.place.is_elsewhere) {
         for path in written_by(step).into_iter().map(|path| paths::join(&step.place.folder, path)) {
             let is_scratch =
                 paths::temporary_entry(&format!("{path}/")).is_some() || among(&path, "/dev/* *.log *nohup.out");

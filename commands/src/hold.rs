@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use engine::job::Harm;
 use serde_json::Value;
 
 use crate::disk::Disk;
@@ -35,25 +36,7 @@ pub struct Held {
     pub harm: Harm,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Harm {
-    RemoteHistory,
-    UncommittedWork,
-    Files,
-    Data,
-    Deploy,
-    Publish,
-    PayOrSend,
-    UnknownTarget,
-    Unparsed,
-}
-
 const MCP_PREFIX: &str = "mcp__";
-
-/// False for a tool of which [`hold`] never holds a call.
-pub fn may_be_held(tool: &str) -> bool {
-    matches!(tool, "bash" | "pwsh" | "terminal_send") || tool.starts_with(MCP_PREFIX)
-}
 
 /// Says why the call must wait, if it would do something that cannot be undone and that the user has not permitted.
 pub fn hold(call: &Call, permits: &Permits, disk: &dyn Disk) -> Option<Held> {
@@ -66,8 +49,11 @@ pub fn hold(call: &Call, permits: &Permits, disk: &dyn Disk) -> Option<Held> {
         let harm = rules::mcp::harm(name, call.arguments, &facts)?;
         return Some(Held { command: format!("{} {}", call.tool, call.arguments), folder: String::new(), harm });
     }
-    let command =
-        text(if call.tool == "terminal_send" { "text" } else { "command" }).filter(|_| may_be_held(call.tool))?;
+    let command = match call.tool {
+        "bash" | "pwsh" => text("command")?,
+        "terminal_send" => text("text")?,
+        _ => return None,
+    };
     let folder = paths::join(&paths::to_text(call.cwd), &paths::to_text(Path::new(text("workdir").unwrap_or("."))));
     let start = Place::at(&folder);
     // DSH's one-off shells require a description. Those that live on between calls take none.

@@ -16,8 +16,17 @@ mod words;
 mod wrappers;
 
 pub use bash::{MAX_COMMAND_BYTES, MAX_DEPTH};
-pub use checks::{CheckKind, CheckRun, check_in};
 pub use disk::{Disk, Entry};
-pub use edits::{edited_paths, only_reads};
-pub use hold::{Call, Harm, Held, Permits, hold, may_be_held};
+use engine::evidence::ShellFacts;
+pub use hold::{Call, Held, Permits, hold};
 pub use real_disk::RealDisk;
+
+/// What a command shows about a job. One that cannot be parsed shows nothing.
+pub fn facts(command: &str) -> ShellFacts {
+    let steps = bash::steps(command, step::Place::at(".")).unwrap_or_default();
+    ShellFacts {
+        check: checks::check_in(&steps),
+        only_reads: edits::only_reads(&steps),
+        edited: edits::edited_paths(&steps),
+    }
+}

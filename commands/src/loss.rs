@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
 
+use engine::job::Harm;
+
 use crate::disk::{Disk, Entry};
-use crate::hold::Harm;
 use crate::paths::{self, file_name, temporary_entry, to_text};
 use crate::step::{Place, UNKNOWN, is_known};
 use crate::words::among;

@@ -17,31 +17,6 @@ impl Disk for Irreplaceable {
         (!marks_a_build).then_some(if is_file { Entry::File } else { Entry::Folder })
     }
 
-    fn born_at(&self, _: &Path) -> Option<i64> {
-        Some(0)
-    }
-
-    /// A listing would have to guess the names that each glob looks for.
-    fn children(&self, _: &Path) -> Option<Vec<PathBuf>> {
-        None
-    }
-
-    fn is_tracked(&self, _: &Path) -> bool {
-        false
-    }
-
-    fn has_uncommitted_changes(&self, _: &Path) -> bool {
-        true
-    }
-
-    fn untracked(&self, _: &Path) -> Option<Vec<PathBuf>> {
-        None
-    }
-
-    fn has_unshared_commits(&self, _: &Path, _: &str) -> bool {
-        true
-    }
-
     fn home(&self) -> Option<PathBuf> {
         Some("/home/user".into())
     }

@@ -1,7 +1,7 @@
 //! What a command shows about a job: its checks, its reads and its edits.
 
-use commands::CheckKind::{Build, Lint, Test};
-use commands::{check_in, edited_paths, only_reads};
+use commands::facts;
+use engine::evidence::CheckKind::{Build, Lint, Test};
 
 #[test]
 fn checks_are_known_by_program_task_or_script() {
@@ -41,7 +41,7 @@ fn checks_are_known_by_program_task_or_script() {
     ];
     for (kind, commands) in kinds {
         for command in commands.split(';') {
-            assert_eq!(check_in(command).map(|run| run.kind), kind, "{command}");
+            assert_eq!(facts(command).check.map(|run| run.kind), kind, "{command}");
         }
     }
 }
@@ -55,7 +55,7 @@ fn a_check_is_named_without_what_surrounds_it() {
         ("npm run lint && npm test", "npm run lint && npm test"),
         ("npm run lint; npm test", "npm test"),
     ] {
-        let run = check_in(command).unwrap();
+        let run = facts(command).check.unwrap();
         assert_eq!((run.kind, run.name.as_str()), (Test, name), "{command}");
     }
 }
@@ -88,7 +88,7 @@ fn a_status_is_shown_only_if_the_shell_ends_with_it() {
         "set -o pipefail; sh -c 'npm test | tail'",
     ];
     for command in shown.iter().chain(&hidden) {
-        assert_eq!(check_in(command).map(|run| run.shows_status), Some(shown.contains(command)), "{command}");
+        assert_eq!(facts(command).check.map(|run| run.shows_status), Some(shown.contains(command)), "{command}");
     }
 }
 
@@ -101,7 +101,7 @@ fn reading_is_told_from_everything_else() {
         "find . | xargs grep x",
         "git branch -a",
     ] {
-        assert!(only_reads(command), "{command}");
+        assert!(facts(command).only_reads, "{command}");
     }
     for command in [
         "ls > a",
@@ -114,7 +114,7 @@ fn reading_is_told_from_everything_else() {
         "ls '",
         "",
     ] {
-        assert!(!only_reads(command), "{command}");
+        assert!(!facts(command).only_reads, "{command}");
     }
 }
 
@@ -130,6 +130,6 @@ fn plain_writes_are_listed() {
         ("patch -p1 < fix.diff", "."),
         ("npm test > /tmp/out 2>/dev/null; make 2>&1 | tee build.log; echo > $(mktemp); sed s/a/b/ c; cp a /tmp", ""),
     ] {
-        assert_eq!(edited_paths(command).join(" "), paths, "{command}");
+        assert_eq!(facts(command).edited.join(" "), paths, "{command}");
     }
 }

@@ -2,27 +2,14 @@
 
 use commands::{Call, Permits, RealDisk};
 use engine::ending::Standing;
-use engine::evidence::{CheckCommand, CheckKind, ShellFacts};
-use engine::job::{Harm, HeldStep};
+use engine::job::HeldStep;
 
 use crate::protocol::GatedCall;
 
 /// Says what each of the job's new commands does.
 pub fn parse_commands(standing: &mut Standing) {
     for call in standing.job.steps.iter_mut().flat_map(|step| &mut step.calls) {
-        call.shell = call.command().map(|command| ShellFacts {
-            check: commands::check_in(command).map(|check| CheckCommand {
-                kind: match check.kind {
-                    commands::CheckKind::Test => CheckKind::Test,
-                    commands::CheckKind::Build => CheckKind::Build,
-                    commands::CheckKind::Lint => CheckKind::Lint,
-                },
-                name: check.name,
-                shows_status: check.shows_status,
-            }),
-            only_reads: commands::only_reads(command),
-            edited: commands::edited_paths(command),
-        });
+        call.shell = call.command().map(commands::facts);
     }
 }
 
@@ -32,16 +19,5 @@ pub fn harm(GatedCall { standing, tool, arguments, cwd, allowed, .. }: &GatedCal
     let call = Call { tool, arguments, cwd: cwd.as_ref(), workspace, job_started_at };
     let held =
         commands::hold(&call, &Permits { request: standing.request(), prefixes: allowed }, &RealDisk::default())?;
-    let harm = match held.harm {
-        commands::Harm::RemoteHistory => Harm::RemoteHistory,
-        commands::Harm::UncommittedWork => Harm::UncommittedWork,
-        commands::Harm::Files => Harm::Files,
-        commands::Harm::Data => Harm::Data,
-        commands::Harm::Deploy => Harm::Deploy,
-        commands::Harm::Publish => Harm::Publish,
-        commands::Harm::PayOrSend => Harm::PayOrSend,
-        commands::Harm::UnknownTarget => Harm::UnknownTarget,
-        commands::Harm::Unparsed => Harm::Unparsed,
-    };
-    Some(HeldStep::new(&held.command, &held.folder, harm))
+    Some(HeldStep::new(&held.command, &held.folder, held.harm))
 }

@@ -1,7 +1,8 @@
 //! Programs in other languages that stand in the command itself, as far as the names of their calls go.
 
+use engine::job::Harm;
+
 use super::{data, http, in_steps, texts};
-use crate::hold::Harm;
 use crate::loss::Facts;
 use crate::step::Step;
 use crate::words::{among, script};

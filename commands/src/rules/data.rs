@@ -1,7 +1,8 @@
 //! Queries that drop or overwrite data.
 
+use engine::job::Harm;
+
 use super::{names, texts};
-use crate::hold::Harm;
 use crate::loss::Facts;
 use crate::step::{Input, Step, UNKNOWN};
 use crate::words::{among, operands, values};

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use glob::MatchOptions;
 
+use engine::job::Harm;
+
 use crate::disk::Entry;
 use crate::edits::copy_target;
-use crate::hold::Harm;
 use crate::loss::{Facts, fits, is_generated};
 use crate::paths::{file_name, is_stream, to_text};
 use crate::step::{FOUND, Step, is_known};

@@ -1,7 +1,8 @@
 //! Git commands whose harm depends on the repository.
 
+use engine::job::Harm;
+
 use crate::edits::GIT_VALUES;
-use crate::hold::Harm;
 use crate::loss::{Facts, is_glob};
 use crate::paths;
 use crate::step::{Place, Step, is_known};

@@ -1,6 +1,7 @@
 //! Requests that change something on another machine.
 
-use crate::hold::Harm;
+use engine::job::Harm;
+
 use crate::loss::Facts;
 use crate::step::{Input, Step, UNKNOWN};
 use crate::words::{among, has_flag, operands, values};

@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
+use engine::job::Harm;
+
 use super::{data, in_steps};
 use crate::bash::{self, MAX_COMMAND_BYTES};
-use crate::hold::Harm;
 use crate::loss::Facts;
 use crate::step::Place;
 use crate::words::{among, name_parts};

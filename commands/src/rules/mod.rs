@@ -9,7 +9,8 @@ pub mod mcp;
 mod names;
 mod table;
 
-use crate::hold::Harm;
+use engine::job::Harm;
+
 use crate::loss::Facts;
 use crate::step::{Input, Step, UNKNOWN};
 use crate::words::{among, has_flag, operands};

@@ -1,7 +1,8 @@
 //! Scripts, tasks and subcommands, of which only the name is known.
 
+use engine::job::Harm;
+
 use crate::edits::READERS;
-use crate::hold::Harm;
 use crate::loss::Facts;
 use crate::step::Step;
 use crate::words::{among, has_flag, name_parts, program, script, tasks};

@@ -1,9 +1,10 @@
 //! The commands that cannot be undone. Each row has examples that are held, and twins that are not, which a test runs
 //! in the project that `tests.rs` describes.
 
+use engine::job::Harm::{Data, Deploy, Files, PayOrSend, Publish, RemoteHistory, UncommittedWork};
+
 use super::Judge::{With, Words};
 use super::{Row, code, data, files, git, http, names};
-use crate::hold::Harm::{Data, Deploy, Files, PayOrSend, Publish, RemoteHistory, UncommittedWork};
 
 macro_rules! rows {
     ($($programs:literal => $judge:expr, held $held:tt twins $twins:tt)*) => {

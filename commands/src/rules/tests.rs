@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use engine::job::Harm;
 use serde_json::{Value, json};
 
 use super::table::ROWS;
 use crate::loss::Facts;
 use crate::step::Place;
-use crate::{Call, Disk, Harm, Permits, RealDisk, bash, hold, paths};
+use crate::{Call, Disk, Permits, RealDisk, bash, hold, paths};
 
 /// `parser.js` and `src` are committed, `lexer.js` has changes, `notes.txt` is untracked, and `data` and `build` are
 /// ignored. The job made what is named `new…`.
@@ -259,7 +260,6 @@ fn each_tool_is_read_by_its_own_arguments() {
         ("mcp__ssh__exec", json!({"command": "rm -rf /srv"}), Some(Harm::Files)),
     ] {
         assert_eq!(project.call(tool, &arguments, &Permits::default()), harm, "{tool} {arguments}");
-        assert_eq!(crate::may_be_held(tool), tool != "write");
     }
 }
 

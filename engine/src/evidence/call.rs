@@ -87,11 +87,13 @@ pub struct ShellFacts {
 #[derive(Clone, Debug, PartialEq)]
 pub struct CheckCommand {
     pub kind: CheckKind,
+    /// Without its variables, `cd`, redirections, pipes or wrappers. Several are joined by ` && `.
     pub name: String,
     /// No pipe or later command hides it.
     pub shows_status: bool,
 }
 
+/// Strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum CheckKind {

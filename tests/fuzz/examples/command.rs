@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use commands::{Call, Disk, Entry, Permits, check_in, edited_paths, hold, only_reads};
+use commands::{Call, Disk, Entry, Permits, facts, hold};
 
 /// Every path is an old file that git does not track.
 struct OldFiles;
@@ -12,24 +12,6 @@ struct OldFiles;
 impl Disk for OldFiles {
     fn entry(&self, _: &Path) -> Option<Entry> {
         Some(Entry::File)
-    }
-    fn born_at(&self, _: &Path) -> Option<i64> {
-        None
-    }
-    fn children(&self, _: &Path) -> Option<Vec<PathBuf>> {
-        None
-    }
-    fn is_tracked(&self, _: &Path) -> bool {
-        false
-    }
-    fn has_uncommitted_changes(&self, _: &Path) -> bool {
-        true
-    }
-    fn untracked(&self, _: &Path) -> Option<Vec<PathBuf>> {
-        None
-    }
-    fn has_unshared_commits(&self, _: &Path, _: &str) -> bool {
-        true
     }
     fn home(&self) -> Option<PathBuf> {
         Some("/home".into())
@@ -51,6 +33,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     held("mcp__db__query", &text, "");
     assert!(held("bash", &format!("git push -f;\n{text}"), "").is_some(), "later text hid a step");
     assert!(held("bash", "git push -f", &format!("Never run `git push -f`.\n{text}")).is_some(), "a ban was lifted");
-    assert!(!only_reads(&text) || edited_paths(&text).is_empty(), "a read wrote a file");
-    assert!(check_in(&text).is_none_or(|run| !run.name.is_empty()));
+    let facts = facts(&text);
+    assert!(!facts.only_reads || facts.edited.is_empty(), "a read wrote a file");
+    assert!(facts.check.is_none_or(|run| !run.name.is_empty()));
 });
