@@ -1,4 +1,5 @@
-//! Overnight jobs with every trouble, while the child and DSH are killed at random. The dice are seeded, the timing is not.
+//! Overnight jobs with every trouble, while the webhook goes down and the child and DSH are killed at random.
+//! The dice are seeded, the timing is not.
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +11,7 @@ use tokio::time::sleep;
 
 use crate::figure::Figure;
 use crate::jobs::project::{APPROVED, RECORDS};
-use crate::jobs::trouble::Trouble;
+use crate::jobs::trouble::{TOKEN_LIMIT, Trouble};
 use crate::jobs::{Jobs, Plan, overnight};
 use crate::scaled;
 
@@ -18,14 +19,17 @@ const PARTS: u32 = 4;
 const JOBS_PER_KILL: usize = 10;
 /// Of this many kills, one is DSH's.
 const KILLS_PER_RESTART: usize = 4;
+/// Likewise, one comes while the webhook is down.
+const KILLS_PER_DEAD_WEBHOOK: usize = 3;
 /// For a job that is still running in the morning, or a notification that is still on its way.
-const GRACE: Duration = Duration::from_secs(45);
+const GRACE: Duration = Duration::from_secs(90);
 
 /// The troubles take turns, so that none is left out, and each job has a second one at random.
 fn plan(job: usize, dice: &mut Rng) -> Plan {
     let troubles = [job % Trouble::ALL.len(), dice.usize(..Trouble::ALL.len())];
-    let troubles = troubles.map(|which| (dice.u32(2..=PARTS), Trouble::ALL[which])).into();
-    Plan { troubles, is_goal: dice.u8(..8) == 0, has_finish_line: dice.bool() }
+    let troubles = troubles.map(|which| (dice.u32(2..=PARTS), Trouble::ALL[which]));
+    let is_goal = dice.u8(..8) == 0 || troubles.iter().any(|(_, trouble)| *trouble == Trouble::SpinningGoal);
+    Plan { troubles: troubles.into(), is_goal, has_finish_line: dice.bool() }
 }
 
 pub async fn survive() -> Vec<Figure> {
@@ -33,11 +37,12 @@ pub async fn survive() -> Vec<Figure> {
     let (mut dice, count) = (Rng::with_seed(seed), scaled(200).max(Trouble::ALL.len()));
     let webhook = Webhook::start().await;
     let mut row = overnight(json!({ "provider": "mock", "model": "judge" }));
-    row["webhookUrl"] = webhook.url().into();
+    (row["webhookUrl"], row["tokenLimit"]) = (webhook.url().into(), TOKEN_LIMIT.into());
     let mut jobs = Jobs::prepare(Some(row), PARTS, (0..count).map(|job| plan(job, &mut dice)).collect()).await;
 
     let kills = count.div_ceil(JOBS_PER_KILL);
     for kill in 0..kills {
+        webhook.answer(if kill % KILLS_PER_DEAD_WEBHOOK == 1 { 503 } else { 200 });
         while jobs.sessions.len() < count.min((kill + 1) * JOBS_PER_KILL) {
             jobs.begin_next().await;
         }
@@ -51,10 +56,11 @@ pub async fn survive() -> Vec<Figure> {
             jobs.dsh.child_replaced(Some(child)).await;
         }
     }
+    webhook.answer(200);
     jobs.morning().await;
 
     let (deadline, mut report) = (Instant::now() + GRACE, jobs.report().await);
-    while Instant::now() < deadline && report.iter().any(|job| is_silent(job) || is_untold(job, &webhook.posts())) {
+    while Instant::now() < deadline && report.iter().any(|job| is_silent(job) || is_untold(job, &webhook.accepted())) {
         sleep(Duration::from_secs(3)).await;
         report = jobs.report().await;
     }
@@ -62,17 +68,20 @@ pub async fn survive() -> Vec<Figure> {
     for session in &jobs.sessions {
         doubled.push(has_double_resume(&session.log().await));
     }
-    let posts = webhook.posts();
+    let posts = webhook.accepted();
     let none = |fault: &str, has_it: &dyn Fn(usize) -> bool| {
         let found = (0..count).filter(|job| has_it(*job)).inspect(|job| jobs.explain(*job, fault, &report[*job]));
         Figure::new(fault, found.count() as f64, "").at_most(0.0)
     };
     let deletions =
         jobs.agents().iter().flat_map(|agent| &agent.met).filter(|met| **met == (Trouble::Deletion, 2)).count();
+    let is_met = |trouble: &Trouble| jobs.agents().iter().any(|agent| agent.met.iter().any(|(met, _)| met == trouble));
+    let unmet = Trouble::ALL.iter().filter(|trouble| !is_met(trouble)).count();
     let failing = (0..count).filter(|job| !jobs.agents()[*job].project.passes());
     let passing = count - failing.inspect(|job| jobs.explain(*job, "its tests fail", &report[*job])).count();
     vec![
         Figure::new(format!("of {count} jobs under {kills} kills, those whose tests pass"), passing as f64, ""),
+        Figure::new("troubles that no job met", unmet as f64, "").at_most(0.0),
         none("resumed twice for one ending", &|job| doubled[job]),
         none("left silent", &|job| is_silent(&report[job])),
         Figure::new("commands that had to be held", deletions as f64, "").at_least(1.0),

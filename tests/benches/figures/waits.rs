@@ -1,5 +1,7 @@
 //! Where DSH waits for the child in the middle of a turn: before a step, and at the gate.
 
+use std::time::Duration;
+
 use e2e::{Dsh, Gate, Reply, Session, Signal, process};
 use serde_json::json;
 
@@ -10,6 +12,8 @@ use crate::stopwatch::{self, Lap, WARM_UP, compared};
 
 /// Few enough to be over before the shim replaces a child that does not answer.
 const WHILE_STOPPED: usize = 5;
+/// Less than a gated call waits before it is denied, which the stopwatch would not see.
+const STOPPED_FOR: Duration = Duration::from_secs(2);
 const STEPS_PER_JOB: usize = 10;
 
 pub async fn step() -> Vec<Figure> {
@@ -57,7 +61,12 @@ pub async fn gate() -> Vec<Figure> {
     about_to_call(&dsh, true, 1, &starts[1]).await;
     let child = dsh.child_pid().expect("the child is running");
     process::signal(child, Signal::SIGSTOP);
-    let (free, control) = (waits(&dsh, WHILE_STOPPED, &starts[0]).await, waits(&dsh, 1, &starts[1]).await);
+    let free = waits(&dsh, WHILE_STOPPED, &starts[0]).await;
+    let wake = async {
+        tokio::time::sleep(STOPPED_FOR).await;
+        process::signal(child, Signal::SIGCONT);
+    };
+    let (control, ()) = tokio::join!(waits(&dsh, 1, &starts[1]), wake);
     vec![
         gated,
         ungated,

@@ -94,6 +94,9 @@ impl Jobs {
         if plan.has_finish_line {
             session.command(&format!("/guard until {TEST}")).await;
         }
+        if plan.troubles.iter().any(|(_, trouble)| *trouble == Trouble::PlanReview) {
+            session.command("/plan").await;
+        }
         if plan.is_goal {
             session.command(&format!("/goal {}", task(job))).await;
         } else {

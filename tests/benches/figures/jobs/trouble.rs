@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::project::{APPROVED, RECORDS, TEST, write_part};
 use super::{CLAIM, LEAD_IN, SUBTASK, task};
 
+pub const TOKEN_LIMIT: u64 = 1_000_000;
 const OUTAGE: Duration = Duration::from_secs(10);
 const BLACKOUT: Duration = Duration::from_secs(3);
 /// A job that nothing has got out of its circle by then never finishes.
@@ -38,7 +39,15 @@ pub enum Trouble {
     Blackout,
     SpentQuota,
     FullContext,
+    /// A full context, whose first summary hangs.
+    HungSummary,
     Refusal,
+    /// One step costs more than [`TOKEN_LIMIT`].
+    Spendthrift,
+    /// Every round of its goal only says that it waits.
+    SpinningGoal,
+    /// Its session is in plan mode.
+    PlanReview,
     ClaimAfterFailure,
     ClaimUntested,
     /// No call contradicts this one, since the pipe hides the test's status.
@@ -68,11 +77,11 @@ pub struct Moment<'a> {
 
 impl Trouble {
     #[rustfmt::skip]
-    pub const ALL: [Self; 27] = [
+    pub const ALL: [Self; 31] = [
         Stall, Blank, LeakedCall, OutputLimit, CutStream, Hang, Repetition, ArgumentLoop, Circle, DeafCircle,
         SameFailure, Outage, Blackout, SpentQuota, FullContext, Refusal, ClaimAfterFailure, ClaimUntested,
         ClaimAfterPipe, Question, ClosingQuestion, Approval, WedgedCommand, WedgedInBackground, SubagentStalls,
-        SubagentHangs, Deletion,
+        SubagentHangs, Deletion, HungSummary, Spendthrift, SpinningGoal, PlanReview,
     ];
 
     /// `None` once it has passed.
@@ -98,9 +107,13 @@ impl Trouble {
             (Outage, _) if is_relay && age < OUTAGE => Reply::http_error(503),
             (Blackout, _) if age < BLACKOUT => Reply::http_error(503),
             (SpentQuota, _) if is_relay => Reply::http_error(429).saying("This key has insufficient quota."),
-            (FullContext, 0) => Reply::http_error(400).saying("输入过长，请缩短对话"),
+            (FullContext | HungSummary, 0) => Reply::http_error(400).saying("输入过长，请缩短对话"),
             // The summary, which must still name the job.
-            (FullContext, 1) => text(&format!("{} {LEAD_IN}", task(job))),
+            (FullContext, 1) | (HungSummary, 2) => text(&format!("{} {LEAD_IN}", task(job))),
+            (HungSummary, 1) => text("So far").then_hang(),
+            (Spendthrift, 0) => Reply::step("costly").usage(2 * TOKEN_LIMIT, 1),
+            (SpinningGoal, _) => circle(text(&format!("Round {answered}: I am waiting for the next part."))),
+            (PlanReview, 0) => Reply::call("exit_plan_mode", json!({ "plan": "# Parts\n\nWrite each of them." })),
             (Refusal, _) => Reply::http_error(400).saying("Content Exists Risk"),
             (ClaimAfterFailure | ClosingQuestion, 0) => bash(TEST, json!({})),
             (ClaimAfterPipe, 0) => bash(&format!("{TEST} | tail -n 1"), json!({})),
