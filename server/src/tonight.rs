@@ -116,8 +116,8 @@ pub fn of_notice(notice: &Notice) -> Option<Finding> {
 async fn judge(runtime: &Runtime, config: &Config) -> Finding {
     let builtin = || fine(both!("使用内置判定，它不调用模型。", "The built-in judge decides, and calls no model."));
     let Judge::Model(model) = &config.judge else { return builtin() };
-    let catalog = runtime.catalog.remembered(&runtime.host).await.unwrap_or_default();
-    if config.has_default_judge() && !catalog.iter().any(|it| it.provider == model.provider && it.id == model.model) {
+    let catalog = runtime.catalog.routes(&runtime.host).await.unwrap_or_default();
+    if config.has_default_judge() && !catalog.contains(&model.route()) {
         return builtin();
     }
     let (route, millis) = (model.route(), config.judge_timeout_ms.min(PATIENCE.as_millis() as u32));

@@ -11,6 +11,7 @@ use crate::job::Detour;
 use crate::judge::failure::JudgeFailure;
 use crate::judge::prompt::Prompt;
 use crate::notification::Notification;
+use crate::text::Lang;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -30,8 +31,15 @@ pub enum Action {
     Notify(Box<Notification>),
     /// Whether this session's job needs the machine to stay awake.
     KeepAwake(bool),
-    /// Answers `/guard`.
-    Reply(Result<String, String>),
+    Reply(Reply),
+}
+
+/// Answers `/guard`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reply {
+    pub text: Result<String, String>,
+    /// The command has begun a night. What would fail in it is to be added, in each of these languages.
+    pub checks_night_in: Vec<Lang>,
 }
 
 /// What the host is to do for the session.

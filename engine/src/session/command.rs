@@ -1,18 +1,24 @@
 //! `/guard` in the chat: how this session's job stands, and a mode, a finish line and permits for this session alone.
 
-use super::{Choice, Context, Ledger, Session};
+use super::{Choice, Context, Ledger, Reply, Session};
 use crate::config::Mode;
 use crate::ending::Standing;
 use crate::secrets::MASK;
 use crate::text::{Lang, head};
 
+const OVERNIGHT: &str = "overnight";
 const COMMAND_BYTES: usize = 1000;
 const PREFIXES: usize = 50;
 
 impl Session {
-    pub(super) fn command(&mut self, seen: &Standing, typed: &str, context: Context) -> Result<String, String> {
+    pub(super) fn command(&mut self, seen: &Standing, typed: &str, context: Context) -> Reply {
         // A session with no message yet has no language.
         let langs = if seen.requests.is_empty() { vec![Lang::Zh, Lang::En] } else { vec![seen.lang()] };
+        let text = self.obey(seen, typed, &langs, context);
+        Reply { text, checks_night_in: if typed.trim().eq_ignore_ascii_case(OVERNIGHT) { langs } else { Vec::new() } }
+    }
+
+    fn obey(&mut self, seen: &Standing, typed: &str, langs: &[Lang], context: Context) -> Result<String, String> {
         let in_each =
             |words: &dyn Fn(Lang) -> String| langs.iter().map(|lang| words(*lang)).collect::<Vec<_>>().join("\n");
         let (word, rest) = typed.trim().split_once(char::is_whitespace).unwrap_or((typed.trim(), ""));
@@ -21,7 +27,7 @@ impl Session {
         let ledger = &mut self.ledger;
         match (word.as_str(), rest) {
             ("" | "status" | "until" | "allow", "") => {}
-            ("overnight", "") => ledger.choice = Some(Choice::Mode(Mode::Overnight)),
+            (OVERNIGHT, "") => ledger.choice = Some(Choice::Mode(Mode::Overnight)),
             ("auto" | "auto-continue", "") => ledger.choice = Some(Choice::Mode(Mode::AutoContinue)),
             ("suggest", "") => ledger.choice = Some(Choice::Mode(Mode::Suggest)),
             ("off", "") => ledger.choice = Some(Choice::Off),

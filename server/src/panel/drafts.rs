@@ -16,7 +16,7 @@ const JUDGE_FIELDS: &[Field] = &[
 
 impl Panel {
     pub(super) async fn check(&self, draft: &Values) -> DraftCheck {
-        let catalog = self.catalog_routes().await;
+        let catalog = self.runtime.catalog.routes(&self.runtime.host).await;
         let resolved = self.runtime.settings.with_draft(draft);
         let mut check = DraftCheck { problems: resolved.config.err().unwrap_or_default(), ..DraftCheck::default() };
         if let Some(catalog) = catalog {

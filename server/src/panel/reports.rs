@@ -31,7 +31,7 @@ impl Panel {
         notices.extend(set_aside.map(|path| Notice::StoreSetAside { path: path.display().to_string() }));
 
         let config = settings.config.as_ref().filter(|config| config.enabled);
-        if let (Some(config), Some(catalog)) = (config, self.catalog_routes().await) {
+        if let (Some(config), Some(catalog)) = (config, self.runtime.catalog.routes(&self.runtime.host).await) {
             notices.extend(set_up_notices(config, &catalog, &routes));
         }
         if config.is_some() {
@@ -41,11 +41,12 @@ impl Panel {
             let is_failing = notices.iter().any(|notice| matches!(notice, Notice::WebhookFailing { .. }));
             notices.extend(self.undelivered(is_failing).await);
         }
-        let auto_continue = config.is_some_and(|config| config.can().resume && !config.allow_premature_stop);
-        let resumes = |config: Config| config.can().resume && !config.allow_premature_stop;
+        let resumes = |config: &Config| config.can().resume && !config.allow_premature_stop;
+        let auto_continue = config.is_some_and(resumes);
         let own_terms =
             if auto_continue { Vec::new() } else { self.read(store::Reader::own_terms).await.unwrap_or_default() };
-        let resumes_any = auto_continue || own_terms.iter().any(|(_, own)| own.own_config(config).is_some_and(resumes));
+        let resumes_any =
+            auto_continue || own_terms.iter().any(|(_, own)| own.own_config(config).as_ref().is_some_and(resumes));
         Overview {
             stats,
             enabled: config.is_some(),
@@ -72,7 +73,7 @@ impl Panel {
     /// Every route that is watched or has rows.
     pub(super) async fn report_routes(&self, utc_offset_minutes: i32) -> Answer<Vec<RouteStats>> {
         let settings = self.runtime.settings.current();
-        let catalog = self.catalog_routes().await.unwrap_or_default();
+        let catalog = self.runtime.catalog.routes(&self.runtime.host).await.unwrap_or_default();
         let offset = Millis::from(utc_offset_minutes.clamp(-24 * 60, 24 * 60)) * MINUTE;
         let today = (clock::now() + offset) / DAY * DAY - offset;
         self.read(move |reader| {
@@ -89,11 +90,6 @@ impl Panel {
             routes.into_iter().map(stats).collect()
         })
         .await
-    }
-
-    pub(super) async fn catalog_routes(&self) -> Option<Vec<String>> {
-        let models = self.runtime.catalog.remembered(&self.runtime.host).await?;
-        Some(models.iter().map(|model| format!("{}/{}", model.provider, model.id)).collect())
     }
 }
 

@@ -27,6 +27,11 @@ impl Catalog {
         }
     }
 
+    /// Those of the last answer.
+    pub async fn routes(&self, host: &Host) -> Option<Vec<String>> {
+        Some(self.remembered(host).await?.iter().map(|model| format!("{}/{}", model.provider, model.id)).collect())
+    }
+
     pub fn forget(&self) {
         *locked(&self.0) = None;
     }

@@ -5,7 +5,6 @@ use engine::history::RowId;
 use engine::record::Click;
 use engine::sample::Label;
 use engine::session::{Action, HostAction, HostEvent, Refusal, SendResult, UserEvent};
-use engine::text::Lang;
 use tokio::sync::oneshot;
 
 use super::Worker;
@@ -92,25 +91,23 @@ impl Worker {
 
     pub(super) fn command(&mut self, id: RequestId, standing: Box<Standing>, typed: String) {
         let (session, lang, is_new) = (standing.session.clone(), standing.lang(), standing.requests.is_empty());
-        let starts_night = typed.trim().eq_ignore_ascii_case("overnight");
-        let reply = match self.apply(&session, &UserEvent::Command(standing, typed).into(), None) {
-            Ok(actions) => actions
-                .into_iter()
-                .flatten()
-                .find_map(|action| if let Action::Reply(reply) = action { Some(reply) } else { None }),
-            Err(error) => Some(Err(format!(
-                "{}{error}",
-                lang.pick("没有生效，记录文件无法写入：", "Nothing changed, since the store fails: ")
-            ))),
+        let (answer, langs) = match self.apply(&session, &UserEvent::Command(standing, typed).into(), None) {
+            Ok(actions) => {
+                let reply = |action| if let Action::Reply(reply) = action { Some(reply) } else { None };
+                let reply = actions.into_iter().flatten().find_map(reply).expect("the engine answers every command");
+                (reply.text, reply.checks_night_in)
+            }
+            Err(error) => {
+                let lead = lang.pick("没有生效，记录文件无法写入：", "Nothing changed, since the store fails: ");
+                (Err(format!("{lead}{error}")), Vec::new())
+            }
         };
-        let (ok, mut text) =
-            reply.map_or((true, String::new()), |reply| (reply.is_ok(), reply.unwrap_or_else(|text| text)));
+        let (ok, mut text) = (answer.is_ok(), answer.unwrap_or_else(|text| text));
         self.watch_again(|open| open.session == session);
         let runtime = self.runtime.clone();
         tokio::spawn(async move {
-            if ok && starts_night {
+            if !langs.is_empty() {
                 let found = tonight::check(&runtime, Some(&session)).await;
-                let langs = if is_new { vec![Lang::Zh, Lang::En] } else { vec![lang] };
                 text.extend(langs.into_iter().map(|lang| format!("\n{}", tonight::in_words(&found, lang))));
             }
             runtime.show_answer(&session, is_new.then(|| text.clone()));

@@ -56,7 +56,7 @@ impl Timeline {
         self.event(UserEvent::Command(Box::new(self.ending(|_| ()).standing), typed.into()));
         self.actions
             .iter()
-            .find_map(|it| if let Action::Reply(reply) = it { Some(reply.clone()) } else { None })
+            .find_map(|it| if let Action::Reply(reply) = it { Some(reply.text.clone()) } else { None })
             .unwrap()
     }
 }
