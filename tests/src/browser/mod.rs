@@ -4,6 +4,7 @@ mod act;
 mod check;
 
 use std::fs;
+use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 
 use fantoccini::wd::WindowHandle;
@@ -30,11 +31,19 @@ impl Browser {
     pub async fn start() -> Self {
         let folder = TempDir::with_prefix("stall-guard-browser-").expect("a temporary folder");
         let program = which::which("chromedriver").expect("chromedriver is missing: run `scripts/setup browser`");
+        // Left to itself, the driver takes a port that is free for IPv6, and exits if it is in use for IPv4.
+        let address = TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr()).expect("a free port");
         let driver = Process::spawn(program, |command| {
-            command.arg("--port=0").envs(["HOME", "TMPDIR"].map(|name| (name, folder.path())));
+            command
+                .arg(format!("--port={}", address.port()))
+                .envs(["HOME", "TMPDIR"].map(|name| (name, folder.path())));
         });
-        let port = async || Some(driver.stdout().split_once("successfully on port ")?.1.split_once('.')?.0.to_owned());
-        let url = format!("http://127.0.0.1:{}", until("chromedriver's port", port).await);
+        let has_started = async || {
+            assert!(driver.exit_status().is_none(), "chromedriver has exited: {}", driver.stdout());
+            driver.stdout().contains("started successfully").then_some(())
+        };
+        until("chromedriver to start", has_started).await;
+        let url = format!("http://{address}");
         let Value::Object(capabilities) = capabilities(folder.path()) else { unreachable!() };
         let client = ClientBuilder::new(HttpConnector::new()).capabilities(capabilities).connect(&url).await;
         let client = client.expect("Chromium starts");

@@ -8,6 +8,7 @@ use e2e::guard::PanelError;
 use e2e::model::Request;
 use e2e::{Gate, Webhook, until};
 use engine::config::{Cause, Field, Problem};
+use fantoccini::key::Key;
 
 use super::*;
 
@@ -40,6 +41,30 @@ async fn the_settings_page_edits_tests_and_saves_a_draft() {
     unfold(&browser).await;
     a_judge_that_dsh_lacks_is_a_warning_beside_save(&browser, &dsh).await;
     an_unreadable_file_is_reported_and_never_overwritten(&browser, &dsh).await;
+}
+
+#[tokio::test]
+async fn a_backspace_keeps_the_secret_and_a_preview_that_cannot_be_checked_says_so() {
+    let dsh = Dsh::start(json!({ "watchMode": "regex", "watchRegex": "^mock/w" })).await;
+    dsh.guard().save(json!({ "webhookSecret": "SEC-signing" })).await.unwrap();
+    let browser = logged_in(&dsh).await;
+    open(&browser, &dsh, "/settings").await;
+
+    browser.type_more("#webhookSecret", &Key::Backspace).await;
+    browser.press(&field("mode"), "Overnight").await;
+    save(&browser).await;
+    let saved = fs::read_to_string(dsh.home.data_dir().join("settings.yaml")).unwrap();
+    assert!(saved.contains("overnight") && saved.contains("SEC-signing"), "{saved}");
+
+    browser.lists(".matches li", &["mock/worker"]).await;
+    browser.devtools("Network.enable", json!({})).await;
+    browser.devtools("Network.setBlockedURLs", json!({ "urls": ["*check_settings*"] })).await;
+    browser.type_more("#watchRegex", "|other").await;
+    browser.shows(".pattern-preview [role=alert]", "The guard cannot be reached.").await;
+    browser.lacks(".matches").await;
+    browser.devtools("Network.setBlockedURLs", json!({ "urls": [] })).await;
+    browser.type_more("#watchRegex", "$").await;
+    browser.lists(".matches li", &["mock/worker", "mock/other"]).await;
 }
 
 async fn the_health_check_shows_what_doctor_finds(browser: &Browser) {
