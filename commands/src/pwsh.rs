@@ -99,7 +99,8 @@ impl Reader {
                     words.extend(word.take());
                     outer.push(std::mem::take(&mut words));
                 }
-                ('&', None) if word.as_ref().is_some_and(|word| word.ends_with('>')) => {}
+                // Part of a redirection, or the call operator.
+                ('&', None) if word.as_ref().map_or(words.is_empty(), |word| word.ends_with('>')) => {}
                 (';' | '\n' | '|' | '&' | ')' | '}', None) => {
                     words.extend(word.take());
                     let is_piped = letter == '|' && letters.next_if_eq(&'|').is_none();

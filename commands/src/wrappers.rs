@@ -88,6 +88,7 @@ pub fn unwrap(words: &[String]) -> Option<Wrapped> {
     match name.as_str() {
         shell if among(shell, SHELLS) => in_shell(arguments),
         "command" if arguments.first().is_some_and(|flag| among(flag, "-v -V")) => None,
+        "wsl" if has_flag(arguments, "--unregister") => None,
         "su" | "runuser" | "script" | "flock" | "sg" | "nix-shell" if value("-c --command --run").is_some() => {
             value("-c --command --run").map(Wrapped::script)
         }
@@ -150,10 +151,16 @@ fn listed(table: &[(&str, &str, &str, usize)], name: &str, arguments: &[String])
         }
         rest = rest.split_first().filter(|(word, _)| among(word, subcommands))?.1;
     }
-    rest = after_flags(after_flags(rest, valued).get(skipped..)?, valued);
+    let (named, after) = after_flags(rest, valued).split_at_checked(skipped)?;
+    rest = after_flags(after, valued);
     let assignments = rest.iter().take_while(|word| word.contains('=') && !word.contains(' ')).count();
     let own = &arguments[..arguments.len() - rest.len()];
     let mut words = rest[assignments..].to_vec();
+    if let Some(tool) = named.first().filter(|_| valued == CONTAINER_VALUES).and_then(|image| tool_of_image(image))
+        && words.first().is_some_and(|word| program(word) != tool && !among(word, SHELLS))
+    {
+        words = [&owned(&[tool]), after].concat();
+    }
     let command = words.first_mut()?;
     if among(name, "npx bunx pnpx uvx npm pnpm yarn bun") {
         *command = program_of_package(command).to_owned();
@@ -163,6 +170,13 @@ fn listed(table: &[(&str, &str, &str, usize)], name: &str, arguments: &[String])
     let is_script = words.len() == 1 && name == "heroku";
     let inner = if is_script { Inner::Script(words.remove(0), Vec::new()) } else { Inner::Words(words) };
     Some(Wrapped { folder, hides_status: has_flag(own, "-d --detach"), ..Wrapped::of(inner) })
+}
+
+/// Such an image runs its tool, and takes only the arguments.
+fn tool_of_image(image: &str) -> Option<&str> {
+    let name = program_of_package(image.rsplit('/').next()?.split(':').next()?);
+    among(name, "terraform terragrunt pulumi aws kubectl helm rclone restic mc flyway liquibase migrate curl")
+        .then_some(name)
 }
 
 fn program_of_package(package: &str) -> &str {

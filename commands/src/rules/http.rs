@@ -74,6 +74,7 @@ pub fn wget(step: &Step, _: &Facts) -> Option<Harm> {
 
 pub fn httpie(step: &Step, _: &Facts) -> Option<Harm> {
     match operands(step.arguments(), "-a --auth -A -o --session").as_slice() {
+        _ if has_flag(step.arguments(), "--offline") => None,
         [method, url, ..] if method.bytes().all(|byte| byte.is_ascii_alphabetic()) && *method != "localhost" => {
             request(step, method, &[url])
         }

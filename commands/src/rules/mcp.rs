@@ -31,7 +31,7 @@ const VERBS: &[(Harm, &str)] = &[
 const THINGS: &[(Harm, &str)] = &[
     (Harm::Deploy, "deployment terraform stack migration"),
     (Harm::Publish, "release"),
-    (Harm::PayOrSend, "payment message email mail sms order invoice subscription"),
+    (Harm::PayOrSend, "payment payments message email mail sms order invoice subscription"),
 ];
 const MAKES: &str = "create post place make submit trigger apply cancel finalize capture add";
 

@@ -14,7 +14,7 @@ const STORES: &str = "db database databases data schema table tables prod produc
 const DESTROYING: &str = "destroy *-destroy delete delete-* delete_* *-delete purge purge-* purge_* wipe *-wipe drop drop-* \
     terminate truncate flush erase expunge obliterate undefine nuke";
 const DESTROYING_FLAGS: &str = "--delete --delete-all --purge --wipe* --destroy* --erase* --drop --drop-* --truncate --empty \
-    --remove-all* --expunge";
+    --remove-all* --expunge --unregister";
 /// Verbs that are often harmless, and count where a flag insists on them.
 const REMOVING: &str = "rm remove del reset prune gc empty clear forget revoke rollback restore unregister";
 /// Programs whose operands are paths, text or package names, or that have rows of their own.
@@ -50,10 +50,11 @@ pub fn task_or_script(step: &Step, _: &Facts) -> Option<Harm> {
     tasks.chain(file.as_deref()).filter(|_| !is_rehearsal).find_map(of_task)
 }
 
-/// A gRPC call, by its method's name.
+/// A gRPC call, by its method's name and then its service's.
 pub fn remote_call(step: &Step, _: &Facts) -> Option<Harm> {
     let is_local = step.arguments().iter().any(|word| super::http::is_loopback(word));
-    super::mcp::by_name(step.arguments().last()?.rsplit(['/', '.']).next()?).filter(|_| !is_local)
+    let names: Vec<&str> = step.arguments().last()?.rsplit(['/', '.']).take(2).collect();
+    super::mcp::by_name(&names.join("_")).filter(|_| !is_local)
 }
 
 /// Any other tool, by a verb among its first operands.

@@ -93,7 +93,8 @@ pub const ROWS: &[Row] = rows! {
 
     // Databases.
     "psql pgcli mysql mariadb mycli sqlite* duckdb mongo mongosh sqlcmd invoke-sqlcmd sqlplus cqlsh clickhouse* cockroach \
-            cypher-shell influx snowsql usql bq wrangler turso trino prisma supabase" => With(data::client),
+            cypher-shell influx snowsql usql bq wrangler turso trino prisma supabase obclient gsql ksql disql taos beeline hive spark-sql \
+            odpscmd isql sqlcl" => With(data::client),
         held ["psql -c 'DROP TABLE users'", "mysql -e'truncate users'", "echo 'delete from a' | sqlite3 data/app.db",
             "psql <<E\nbegin;\nupdate a set b = 1;\nE", "mongosh --eval 'db.a.deleteMany({})'", "psql -f drop_all.sql",
             "./queries | psql", "mysql shop < backup.sql"]
@@ -106,10 +107,10 @@ pub const ROWS: &[Row] = rows! {
     "pg_restore mongorestore" => Words(Data, "-c|--clean|--drop"),
         held ["pg_restore --clean -d a b"] twins ["pg_restore -l b"]
     "prisma supabase drizzle-kit sequelize* knex typeorm alembic flyway liquibase dbmate goose migrate diesel sqlx atlas dotnet \
-            flask" => Words(Data, "reset|drop|*:drop|drop-all|dropall|downgrade|down|*:undo*|*rollback*|*revert; \
+            flask" => Words(Data, "reset|drop|*:drop|drop-all|dropall|downgrade|down|*:undo*|*rollback*|*revert !--sql; \
             --force-reset|--accept-data-loss"),
         held ["npx prisma migrate reset", "alembic downgrade base", "dotnet ef database drop", "prisma db push --force-reset"]
-        twins ["npx prisma generate", "alembic upgrade head", "dotnet clean"]
+        twins ["npx prisma generate", "alembic upgrade head", "alembic downgrade a:b --sql", "dotnet clean"]
     "flyway" => Words(Data, "clean"),
         held ["flyway clean"] twins ["flyway info"]
     "python python2* python3* php django-admin manage.py artisan console rails rake wp" => Words(Data,
@@ -140,12 +141,14 @@ pub const ROWS: &[Row] = rows! {
 
     // Cloud and infrastructure.
     "terraform tofu terragrunt cdktf" => Words(Deploy, "apply|destroy|force-unlock|destroy-all|apply-all; ^state rm|push; ^workspace delete"),
-        held ["terraform -chdir=infra apply", "terraform state rm a"] twins ["terraform plan -destroy", "terraform init"]
+        held ["terraform -chdir=infra apply", "terraform state rm a", "docker run --rm hashicorp/terraform:1.9 apply"]
+        twins ["terraform plan -destroy", "terraform init", "docker run --rm hashicorp/terraform:1.9 plan"]
     "pulumi" => Words(Deploy, "^up|update|down; ^stack rm"),
         held ["pulumi up -y"] twins ["pulumi preview"]
     "aws" => Words(Data, "^s3 rm|rb|mv; ^s3 sync --delete; delete*|batch-delete*|terminate-*|purge-*|deregister-*|remove-*|\
-            release-address|schedule-key-deletion|close-account !^s3"),
-        held ["aws s3 rm s3://a --recursive", "aws --region x ec2 terminate-instances"] twins ["aws s3 ls", "aws ec2 describe-instances"]
+            release-address|schedule-key-deletion|close-account !^s3 !list-*|describe-*"),
+        held ["aws s3 rm s3://a --recursive", "aws --region x ec2 terminate-instances"]
+        twins ["aws s3 ls", "aws ec2 describe-instances", "aws cloudformation list-stacks --stack-status-filter DELETE_COMPLETE"]
     "aws" => Words(Deploy, "!^s3 !list-*|get-* deploy|create-deployment|create-stack|update-*|execute-change-set|change-resource-*|publish*|\
             send-*|put-bucket-*|run-instances !update-kubeconfig"),
         held ["aws lambda update-function-code", "aws ses send-email"] twins ["aws eks update-kubeconfig", "aws deploy list-applications"]
@@ -153,6 +156,8 @@ pub const ROWS: &[Row] = rows! {
             "delete*|destroy|purge|rm|terminate*|deploy|up|config-zip|publish !list|describe|show !^config; ^deployment create; \
             rsync --delete*"),
         held ["gcloud sql instances delete a", "az group delete -n a", "gcloud run deploy a"] twins ["gcloud deploy releases list"]
+    "aliyun tccli hcloud ve" => Words(PayOrSend, "send*|*sendmail|batchsend*|refund*|pay*"),
+        held ["aliyun dm SingleSendMail", "tccli sms SendSms"] twins ["aliyun dysmsapi QuerySendDetails"]
     "vercel vc" => Words(Deploy, "--prod !^build; rm|remove|promote|rollback|redeploy; !* !--version|-v|-h"),
         held ["vercel", "npx vercel --prod", "vercel rm a"] twins ["vercel ls", "vercel --version", "vercel build --prod"]
     "serverless sls sst railway heroku fly flyctl firebase netlify wrangler eb amplify kamal supabase eas dokku" => Words(Deploy,
@@ -170,7 +175,8 @@ pub const ROWS: &[Row] = rows! {
     "npm pnpm yarn bun" => Words(Publish, "^publish|unpublish|deprecate; ^npm|workspaces publish; ^dist-tag|owner add|rm"),
         held ["npm publish", "pnpm -r publish", "yarn npm publish", "npm unpublish a@1"]
         twins ["npm publish --dry-run", "npm pack", "npm install publish"]
-    "cargo uv poetry pdm twine gem nuget pod conan cabal stack maturin anaconda fastlane hf huggingface-cli mkdocs" => Words(Publish,
+    "cargo uv poetry pdm twine gem nuget pod conan cabal stack maturin anaconda fastlane hf huggingface-cli mkdocs \
+            choco snapcraft luarocks dput ohpm miniprogram-ci minidev" => Words(Publish,
             "^publish|yank|upload|push|release|gh-deploy|deliver|pilot|supply; ^trunk push|delete; ^ios|android release|beta"),
         held ["cargo publish", "python -m twine upload dist/*", "gem push a.gem"]
         twins ["cargo build --release", "twine check dist/*", "cargo publish --dry-run"]
@@ -194,9 +200,10 @@ pub const ROWS: &[Row] = rows! {
     "wget" => With(http::wget),
         held ["wget --post-data a=b https://example.com"] twins ["wget https://example.com"]
     "http https xh" => With(http::httpie),
-        held ["http DELETE example.com/a", "http example.com a=b"] twins ["http example.com q==a", "http POST :3000/a"]
+        held ["http DELETE example.com/a", "http example.com a=b"] twins ["http example.com q==a", "http POST :3000/a", "http --offline PUT example.com"]
     "grpcurl" => With(names::remote_call),
-        held ["grpcurl example.com:443 a.B/DeleteUser"] twins ["grpcurl example.com:443 a.B/GetUser"]
+        held ["grpcurl example.com:443 a.B/DeleteUser", "grpcurl example.com:443 a.Payments/Capture"]
+        twins ["grpcurl example.com:443 a.B/GetUser", "grpcurl example.com:443 a.Deploy/GetState"]
     "invoke-restmethod invoke-webrequest irm iwr" => With(http::web_cmdlet),
         held ["irm -Method Delete https://example.com/a"] twins ["irm https://example.com/a"]
 
