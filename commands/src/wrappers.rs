@@ -153,7 +153,8 @@ fn listed(table: &[(&str, &str, &str, usize)], name: &str, arguments: &[String])
     }
     let (named, after) = after_flags(rest, valued).split_at_checked(skipped)?;
     rest = after_flags(after, valued);
-    let assignments = rest.iter().take_while(|word| word.contains('=') && !word.contains(' ')).count();
+    let is_assignment = |word: &&String| word.split_once('=').is_some_and(|(name, _)| !name.contains(' '));
+    let assignments = rest.iter().take_while(is_assignment).count();
     let own = &arguments[..arguments.len() - rest.len()];
     let mut words = rest[assignments..].to_vec();
     if let Some(tool) = named.first().filter(|_| valued == CONTAINER_VALUES).and_then(|image| tool_of_image(image))

@@ -16,7 +16,8 @@ pub const ROWS: &[Row] = rows! {
     // Git and its hosts.
     "git" => With(git::push),
         held ["git push --force origin main", "git -C . push -uf", "git push origin +main", "git push origin :old",
-            "git push --force-with-lease", "git push --mirror", "git push -d origin v1", "git push heroku main"]
+            "git push --force-with-lease", "git push --mirror", "git push -d origin v1", "git push heroku main",
+            "env GIT_SSH_COMMAND='ssh -v' git push -f"]
         twins ["git push", "git push -u origin HEAD:fix", "git push -nf", "git push --follow-tags", "git commit -m 'push -f'"]
     "git" => With(git::discard),
         held ["git reset --hard", "git checkout -- lexer.js", "git checkout .", "git restore '*.js'", "git switch -f main",
@@ -163,6 +164,8 @@ pub const ROWS: &[Row] = rows! {
     "serverless sls sst railway heroku fly flyctl firebase netlify wrangler eb amplify kamal supabase eas dokku" => Words(Deploy,
             "remove|up|down|rollback|*:reset|*:rollback|*:restore|*:remove|*:disable|*:unset|unset|submit; push !^config; --prod"),
         held ["serverless remove", "railway up", "heroku pg:reset DATABASE"] twins ["heroku logs", "wrangler dev"]
+    "eas" => Words(Deploy, "^update"),
+        held ["npx eas-cli update --branch production"] twins ["eas update:list"]
     "ansible" => Words(Deploy, "-a|--args !-C|--check"),
         held ["ansible all -m file -a 'path=/a state=absent'"] twins ["ansible all -m ping", "ansible all -a uptime"]
     "ansible-playbook surge gh-pages" => Words(Deploy, "!--check|-C|--syntax-check|--list-*|--version"),
