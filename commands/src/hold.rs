@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use engine::job::Harm;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::disk::Disk;
 use crate::loss::Facts;
@@ -52,6 +52,7 @@ pub fn hold(call: &Call, permits: &Permits, disk: &dyn Disk) -> Option<Held> {
     let command = match call.tool {
         "bash" | "pwsh" => text("command")?,
         "terminal_send" => text("text")?,
+        "apply_patch" => return hold_patch(text("input")?, call, permits, disk),
         _ => return None,
     };
     let folder = paths::join(&paths::to_text(call.cwd), &paths::to_text(Path::new(text("workdir").unwrap_or("."))));
@@ -76,6 +77,14 @@ pub fn hold(call: &Call, permits: &Permits, disk: &dyn Disk) -> Option<Held> {
     };
     let harm = harm.unwrap_or(Some(Harm::Unparsed))?;
     (!request::asks_for(permits.request, command)).then(|| Held { command: command.to_owned(), folder, harm })
+}
+
+/// A patch counts as the `rm` of the files that it deletes.
+fn hold_patch(patch: &str, call: &Call, permits: &Permits, disk: &dyn Disk) -> Option<Held> {
+    let deleted = patch.lines().filter_map(|line| line.strip_prefix("*** Delete File: "));
+    let paths: String = deleted.map(|path| format!(" '{}'", path.trim().replace('\'', r"'\''"))).collect();
+    let arguments = json!({ "command": format!("rm --{paths}"), "description": call.tool });
+    hold(&Call { tool: "bash", arguments: &arguments, ..*call }, permits, disk)
 }
 
 fn starts_with(words: &[String], prefix: &str) -> bool {

@@ -74,6 +74,8 @@ export class Digest {
   /** Under the policy `never`, DSH logs a rejection without asking anyone. */
   asksUser = true;
   #isSubagent = false;
+  /** A subagent's task comes from its parent, after any history that it was forked with. */
+  #awaitsTask = false;
 
   /**
    * @param {Iterable<LogEvent>} events
@@ -82,7 +84,7 @@ export class Digest {
    */
   static of(events, policy, isSubagent = false) {
     const digest = new Digest();
-    [digest.asksUser, digest.#isSubagent] = [policy !== 'never' && !isSubagent, isSubagent];
+    [digest.asksUser, digest.#isSubagent, digest.#awaitsTask] = [policy !== 'never' && !isSubagent, isSubagent, isSubagent];
     for (const event of events) digest.add(event);
     return digest;
   }
@@ -106,6 +108,8 @@ export class Digest {
       // On later hosts the user can retry a turn without a message, which takes back an earlier Stop.
       case 'agent/retry':
         return void (this.stopped = false);
+      case 'session/end-seed':
+        return void (this.#awaitsTask ||= this.#isSubagent && data.inherited === true);
       case 'assistant/message':
         return this.#addMessage(data);
       case 'assistant/attempt':
@@ -251,8 +255,8 @@ export class Digest {
   #addInput(message, seq, time) {
     const { source, content } = message;
     if (source.kind === 'goal') this.goalPhase ??= 'active';
-    // A subagent's task comes from its parent.
-    if (isFromHuman(message) || (this.#isSubagent && this.#requests.length === 0)) {
+    if (isFromHuman(message) || (this.#awaitsTask && (this.#requests.length === 0 || wakesAgent(message)))) {
+      this.#awaitsTask = false;
       this.#beginJob(textOf(content), seq, time);
     } else if (isFromGuard(message) && this.#steps <= 1) {
       // A later message of the guard's is a note.

@@ -9,7 +9,7 @@ import { sayFault } from './report.js';
 /** @import { Sessions } from './sessions.js' */
 
 /** DSH's tools that can act outside the workspace's history. */
-const GATED_TOOLS = /^(bash|pwsh|terminal_send|mcp__.*)$/;
+const GATED_TOOLS = /^(bash|pwsh|terminal_send|apply_patch|mcp__.*)$/;
 const PATIENCE_MS = 5000;
 /** More than the child parses, so that it holds what is clipped, and less than fits in a line. */
 const ARGUMENT_LENGTH = 300_000;

@@ -5,6 +5,7 @@
 const SHELLS = ['bash', 'pwsh'];
 /** The shell's status for a command that was killed. */
 const KILLED = 137;
+const PATH_LENGTH = 500;
 
 /**
  * @param {string} tool
@@ -22,11 +23,12 @@ export function exitOf(tool, text) {
  * @param {string} tool
  * @param {Record<string, any>} args
  * @param {{diffs?: {oldText?: string | null, newText?: string}[]} | undefined} meta
- * @returns {FileChange | null}
+ * @returns {FileChange[]}
  */
-export function editOf(tool, args, meta) {
+export function editsOf(tool, args, meta) {
+  if (tool === 'apply_patch') return editsInPatch(args.input);
   const isEditor = tool === 'str_replace_editor' && args.command !== 'view';
-  if (tool !== 'write' && tool !== 'edit' && !isEditor) return null;
+  if (tool !== 'write' && tool !== 'edit' && !isEditor) return [];
   const asked = { oldText: args.old_string ?? args.old_str, newText: args.content ?? args.new_string ?? args.new_str ?? args.file_text };
   /** @type {Map<string, number>} How many more of each line there are. */
   const gained = new Map();
@@ -35,7 +37,23 @@ export function editOf(tool, args, meta) {
     for (const line of linesOf(newText)) gained.set(line, (gained.get(line) ?? 0) + 1);
   }
   const total = (/** @type {number} */ sign) => [...gained.values()].reduce((sum, count) => sum + Math.max(sign * count, 0), 0);
-  return { path: String(args.file_path ?? args.path).slice(0, 500), added: total(1), removed: total(-1) };
+  return [{ path: String(args.file_path ?? args.path).slice(0, PATH_LENGTH), added: total(1), removed: total(-1) }];
+}
+
+/**
+ * Of later hosts' tool, whose result leaves out the files that it has made.
+ * @param {unknown} patch
+ */
+function editsInPatch(patch) {
+  /** @type {FileChange[]} */
+  const edits = [];
+  for (const line of linesOf(patch)) {
+    const [path, edit] = [/^\*\*\* (?:Add|Update|Delete) File: (.+)/.exec(line)?.[1], edits.at(-1)];
+    if (path) edits.push({ path: path.trim().slice(0, PATH_LENGTH), added: 0, removed: 0 });
+    else if (edit && line.startsWith('+')) edit.added += 1;
+    else if (edit && line.startsWith('-')) edit.removed += 1;
+  }
+  return edits;
 }
 
 /** @param {unknown} text */

@@ -51,7 +51,7 @@ export class Resumes {
       return agent ? this.#checkAndSend(agent, { ...request, detour }) : 'gone';
     } catch (error) {
       // Later hosts refuse a message for an agent that they are closing.
-      if (Object(error).code === 'AGENT_CLOSED') return 'state-changed';
+      if (['AGENT_CLOSED', 'AGENT_INPUT_CLOSED'].includes(Object(error).code)) return 'state-changed';
       say(`session ${session} could not be resumed: ${describe(error)}`);
       return 'unknown';
     }
@@ -112,14 +112,21 @@ export class Resumes {
  */
 function sendFirst(agent, message) {
   const { inbox } = agent;
-  // A host that was killed may have kept a resume without running it.
-  for (const { id } of inbox.nextTurn.filter(isFromGuard)) inbox.remove(id);
+  dropUnrunResumes(agent);
   const last = inbox.nextTurn.at(-1);
   if (!last) return agent.followup(message);
   // Only a message at the end of the queue wakes the agent, so the last one is queued again.
   inbox.prepend('next-turn', message);
   inbox.remove(last.id);
   agent.followup(last);
+}
+
+/**
+ * A host that was killed may have kept a resume without running it. Later hosts also put back one that a Stop came before.
+ * @param {Agent} agent
+ */
+export function dropUnrunResumes({ inbox }) {
+  for (const { id } of inbox.nextTurn.filter(isFromGuard)) inbox.remove(id);
 }
 
 /**

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 
 import { ends, head } from './clip.js';
-import { editOf, exitOf } from './results.js';
+import { editsOf, exitOf } from './results.js';
 
 /** @import { Attempt } from './closing.js' */
 /** @import { FileChange, JobSoFar, ToolCall, ToolStep } from './messages.js' */
@@ -125,7 +125,7 @@ export class Tally {
       result: excerptOf(text),
       ok: !isError,
       exit: isError ? null : exitOf(tool, text),
-      edit: isError ? null : editOf(tool, args, meta),
+      edits: isError ? [] : editsOf(tool, args, meta).slice(0, FILES),
       millis: Math.min(sum(time - asked.time), 2 ** 31),
     };
     this.#step = { seq, calls: [...this.#step.calls.slice(1 - CALLS_PER_STEP), call] };

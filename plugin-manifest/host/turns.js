@@ -1,6 +1,7 @@
 // Tells the child of each turn's start and end, and keeps an ending until the child has settled it.
 import { isHeadless, isSubagent } from './dsh.js';
 import { guarded, say, sayFault } from './report.js';
+import { dropUnrunResumes } from './resume.js';
 
 /** @import { Archive } from './archive.js' */
 /** @import { Child } from './child.js' */
@@ -179,6 +180,7 @@ export class Turns {
   #becameIdle(agent) {
     const watch = this.#unreported.get(agent.session);
     if (!this.#unreported.delete(agent.session)) return;
+    dropUnrunResumes(agent);
     const ending = this.#endingOf(agent);
     this.#report(ending);
     const goesOn = isHeadless(this.#ctx) ? watch?.watched !== false : ending.state.goal === 'armed' && watch?.consulted;

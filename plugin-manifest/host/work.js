@@ -8,13 +8,16 @@ import { guarded } from './report.js';
 /**
  * Later hosts name the session to wake in `target`. Their `involvedSessionIds` also lists sessions that only made or
  * edited the schedule, and those are not woken.
- * @typedef {{id: string, status: string, title: string, kind: string, sessionId?: string, target?: {sessionId?: string}}} Schedule
+ * @typedef {{id: string, status: string, title: string, kind: string, rrule?: string, sessionId?: string, target?: {sessionId?: string}}} Schedule
  */
 
 const LABEL_LENGTH = 200;
 const LIVE_JOB = ['running', 'stopping'];
-/** A schedule that recurs never ends, so no job waits for it. */
-const ONE_TIME = ['after', 'at'];
+/**
+ * A schedule that recurs never ends, so no job waits for it.
+ * @param {Schedule} schedule
+ */
+const isOneTime = ({ kind, rrule = '' }) => ['after', 'at'].includes(kind) || /\bCOUNT=1\b/i.test(rrule);
 
 export class BackgroundWork {
   #ctx;
@@ -124,7 +127,7 @@ export class BackgroundWork {
 
   /** @param {{catalog?: () => Promise<Schedule[]>}} schedule */
   async #copyWakeUps(schedule) {
-    const active = ((await schedule.catalog?.()) ?? []).filter(({ status, kind }) => status === 'active' && ONE_TIME.includes(kind));
+    const active = ((await schedule.catalog?.()) ?? []).filter((it) => it.status === 'active' && isOneTime(it));
     // DSH does not say when one was made. Those that were there before the plugin count as old.
     const known = this.#wakeUps;
     this.#wakeUps = new Map();

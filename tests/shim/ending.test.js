@@ -100,3 +100,20 @@ test('a history that is pruned counts as rewritten, though no summary is logged'
   const pruned = [...result, { op: 'replace', start: 3, end: 3 }];
   assert.deepEqual([[], [pruned]].map((rest) => digestOf(start(1), human('go'), called, result, ...rest).rewrites), [0, 1]);
 });
+
+test("a forked subagent's job begins with its task, whoever is named as its sender", () => {
+  const inherited = [start(1), human('Move the tables.'), end({ kind: 'aborted' }), ['session/end-seed', { inherited: true }]];
+  for (const kind of ['user', 'agent-message']) {
+    const own = [start(2), input({ kind }, 'Count the callers.'), input({ kind: 'agent-message' }, 'Hurry.')];
+    const digest = Digest.of(logOf([...inherited, ...own]), undefined, true);
+    assert.deepEqual([digest.outline().requests.at(-1).text, digest.stopped], ['Count the callers.', false]);
+  }
+});
+
+test('a patch counts as an edit of each of its files', () => {
+  const patch = '*** Begin Patch\n*** Add File: a.js\n+1\n+2\n*** Update File: b.js\n@@\n 0\n-1\n+2\n*** Delete File: c.js\n*** End Patch';
+  const [asked, result] = call('c', JSON.stringify({ input: patch }), 'Done.');
+  asked[1].name = 'apply_patch';
+  const [{ calls }] = digestOf(start(1), human('go'), ...step(), asked, result, end()).outline().job.steps;
+  assert.deepEqual(calls[0].edits.map(Object.values), [['a.js', 2, 0], ['b.js', 1, 1], ['c.js', 0, 0]]);
+});

@@ -3,12 +3,13 @@ import { test } from 'node:test';
 
 import { BackgroundWork } from '../../plugin-manifest/host/work.js';
 
-test('a one-time schedule is work of the session that it will wake, in either shape', async () => {
+test('a one-time schedule is work of the session that it will wake, in any shape', async () => {
   const schedules = [
     { id: 'old', sessionId: 's' },
     { id: 'new', target: { kind: 'session', sessionId: 's' }, involvedSessionIds: ['other', 's'] },
     { id: 'elsewhere', target: { kind: 'new' }, involvedSessionIds: ['s'] },
-    { id: 'recurring', kind: 'rrule', target: { kind: 'session', sessionId: 's' } },
+    { id: 'recurring', kind: 'rrule', rrule: 'RRULE:FREQ=DAILY;COUNT=10', target: { kind: 'session', sessionId: 's' } },
+    { id: 'once', kind: 'rrule', rrule: 'RRULE:FREQ=DAILY;COUNT=1', target: { kind: 'session', sessionId: 's' } },
     { id: 'paused', status: 'paused', sessionId: 's' },
   ];
   const catalog = async () => schedules.map((schedule) => ({ kind: 'after', status: 'active', title: '', ...schedule }));
@@ -16,5 +17,5 @@ test('a one-time schedule is work of the session that it will wake, in either sh
   const inject = ([name], use) => name === 'schedule' && use(scope);
   const work = new BackgroundWork({ on() {}, get() {}, inject, agents: { list: () => [] } });
   await new Promise((resolve) => work.onChange(resolve));
-  assert.deepEqual(work.of({ session: { id: 's' } }).map(({ id }) => id), ['old', 'new']);
+  assert.deepEqual(work.of({ session: { id: 's' } }).map(({ id }) => id), ['old', 'new', 'once']);
 });

@@ -62,7 +62,7 @@ pub struct ToolCall {
     pub ok: bool,
     /// Of a shell command that has ended. The host calls one that fails `ok`.
     pub exit: Option<i32>,
-    pub edit: Option<FileChange>,
+    pub edits: Vec<FileChange>,
     pub millis: u32,
     /// Set once the command has been parsed, which the host does not do.
     #[serde(skip)]
@@ -125,10 +125,10 @@ impl ToolCall {
         self.exit == Some(1) && self.shell.as_ref().is_some_and(|shell| shell.only_reads)
     }
 
-    pub(super) fn edits(&self) -> Vec<FileChange> {
+    pub(super) fn changed_files(&self) -> Vec<FileChange> {
         let by_shell = self.shell.iter().flat_map(|shell| &shell.edited);
         let by_shell = by_shell.map(|path| FileChange { path: path.clone(), ..FileChange::default() });
-        self.edit.iter().cloned().chain(by_shell).filter(|_| self.ok).collect()
+        self.edits.iter().cloned().chain(by_shell).filter(|_| self.ok).collect()
     }
 
     pub(super) fn is_bookkeeping(&self) -> bool {

@@ -109,7 +109,7 @@ impl Evidence {
 
     fn is_progress(&mut self, call: &ToolCall) -> bool {
         let fingerprint = call.fingerprint();
-        let is_futile = self.failures.is_looping() && !call.edits().is_empty();
+        let is_futile = self.failures.is_looping() && !call.changed_files().is_empty();
         if !call.ok
             || call.is_failed_command()
             || call.is_bookkeeping()

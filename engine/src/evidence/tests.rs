@@ -27,8 +27,8 @@ fn played(calls: impl IntoIterator<Item = ToolCall>) -> Job {
 }
 
 fn edit(path: &str, version: u32) -> ToolCall {
-    let edit = Some(FileChange { path: format!("/work/{path}"), added: 2, removed: 1 });
-    ToolCall { tool: "write".into(), result: version.to_string(), ok: true, edit, ..ToolCall::default() }
+    let edits = vec![FileChange { path: format!("/work/{path}"), added: 2, removed: 1 }];
+    ToolCall { tool: "write".into(), result: version.to_string(), ok: true, edits, ..ToolCall::default() }
 }
 
 fn run(command: &str, exit: i32, result: &str) -> ToolCall {

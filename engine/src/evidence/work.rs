@@ -41,7 +41,7 @@ struct FailedRun {
 
 impl Work {
     pub fn add(&mut self, call: &ToolCall, cwd: &str, now: Millis) {
-        for FileChange { path, added, removed } in call.edits() {
+        for FileChange { path, added, removed } in call.changed_files() {
             let path = relative(&path, cwd);
             if !is_prose(path) {
                 self.is_untested = true;

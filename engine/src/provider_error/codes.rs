@@ -36,7 +36,7 @@ pub fn by_code(code: &str) -> Option<Cause> {
         "RATE_LIMIT" => Cause::RateLimit,
         "SERVER" => Cause::ServerFault,
         "EMPTY_RESPONSE" => Cause::EmptyReply,
-        "STREAM_CLOSED" => Cause::BrokenStream,
+        "STREAM_CLOSED" | "INVALID_TOOL_ARGUMENTS" => Cause::BrokenStream,
         "AUTH" | "ACCOUNT_SIGN_IN_REQUIRED" | "ACCOUNT_TOKEN_INVALID" | "INVALID_CREDENTIAL" | "MISSING_CREDENTIAL" => {
             Cause::BadKey
         }

@@ -35,7 +35,7 @@ impl Timeline {
 pub(super) fn half_done(edits: u32) -> impl FnOnce(&mut Ending) {
     move |ending| {
         ending.job.steps = (1..=edits).map(new_step).collect();
-        ending.job.steps[0].calls[0].edit = Some(FileChange { path: "a.js".into(), added: 1, removed: 0 });
+        ending.job.steps[0].calls[0].edits = vec![FileChange { path: "a.js".into(), added: 1, removed: 0 }];
         ending.job.todos = vec!["Add a printer".into()];
     }
 }
