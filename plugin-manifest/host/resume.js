@@ -1,5 +1,5 @@
 // The one place where the guard opens a turn.
-import { guardMessage, isFromGuard, isGoalRound, isHeadless, isSubagent } from './dsh.js';
+import { booted, guardMessage, isFromGuard, isGoalRound, isHeadless, isSubagent } from './dsh.js';
 import { describe, say } from './report.js';
 import { isNotFound } from './sessions.js';
 
@@ -135,6 +135,8 @@ export function dropUnrunResumes({ inbox }) {
  * @param {string} id
  */
 export async function wake(ctx, id) {
+  // Before that, DSH finds no session.
+  await booted(ctx);
   try {
     const controller = ctx.get('sessionController');
     if (!controller?.resolveAgent) return await ctx.get('typert').lookups.get('agent').resolve(id);

@@ -26,6 +26,8 @@ impl Session {
             _ if latest.record.parent.is_some() && inquiry.host_died => latest.retire(Superseded),
             Judging(_) | Scheduled(_) if latest.record.parent.is_some() => latest.retire(Running),
             Sending { .. } if latest.record.parent.is_some() => latest.retire(Superseded),
+            // A dead host's log may lack the turn, and its successor can send nothing until it has booted.
+            AwaitsAnswer { .. } | Scheduled(_) if recovers && inquiry.host_died => latest.tell_host(inspect),
             AwaitsAnswer { due } => latest.wake_at(*due),
             Running | Stuck { .. } | Retrying { .. } | Asking { .. } | Closing(_) | Deferred => {
                 latest.tell_host(inspect)
@@ -70,6 +72,9 @@ impl Session {
                 self.assess(&Ending { reason: EndReason::Interrupted, ..ending.clone() }, None, context, actions);
             }
             Some(State::Judging(_) | State::Checking { .. }) => self.assess(ending, hold, context, actions),
+            Some(State::AwaitsAnswer { due } | State::Scheduled(Plan { due, .. })) => {
+                self.on_turn(ending.turn, context, actions, |latest| latest.wake_at(due))
+            }
             // The turn that was to follow never began.
             Some(State::LeftAlone(Veto::Goal | Veto::Queued)) if is_cut_short => {
                 self.assess(ending, hold, context, actions)

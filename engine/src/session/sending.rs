@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{Choice, HostAction, LatestTurn, Resume, SendResult};
 use crate::config::Config;
 use crate::incident::{Effect, Remedy, Trouble};
-use crate::job::{Budget, Plan};
+use crate::job::{Budget, Outcome, Plan};
 use crate::provider_error::{Cause, ProviderError};
 use crate::record::{Family, Grounds, Hold, Kind, Record, Sender, State, Verdict};
 use crate::resume_text::{allowed_text, resume_text};
@@ -140,6 +140,9 @@ impl<'a> LatestTurn<'a> {
             release(&mut self.ledger.budget, by, self.record);
         }
         self.record.moved_on |= matches!(result, Sent | MovedOn | Gone);
+        if let Some(job) = self.job.as_mut().filter(|_| result == Gone && self.record.parent.is_none()) {
+            job.close(Outcome::Stopped);
+        }
         if result == Sent {
             self.ledger.gate.untold.clear();
         }

@@ -16,6 +16,7 @@ use crate::jobs::{Jobs, Plan, overnight};
 use crate::scaled;
 
 const PARTS: u32 = 4;
+const LAST_EVENTS: usize = 15;
 const JOBS_PER_KILL: usize = 10;
 /// Of this many kills, one is DSH's.
 const KILLS_PER_RESTART: usize = 4;
@@ -65,8 +66,15 @@ pub async fn survive() -> Vec<Figure> {
         report = jobs.report().await;
     }
     let mut doubled = Vec::new();
-    for session in &jobs.sessions {
-        doubled.push(has_double_resume(&session.log().await));
+    for (session, job) in jobs.sessions.iter().zip(&report) {
+        let log = session.log().await;
+        doubled.push(has_double_resume(&log));
+        if is_silent(job) {
+            let rows = jobs.dsh.guard().rows(session).await;
+            let states: Vec<_> = rows.iter().map(|row| (row.record.turn, &row.record.state)).collect();
+            let events: Vec<_> = log.0.iter().rev().take(LAST_EVENTS).rev().map(|event| &event.kind).collect();
+            eprintln!("  a silent job's turns are {states:?}, and its log ends on {events:?}");
+        }
     }
     let posts = webhook.accepted();
     let none = |fault: &str, has_it: &dyn Fn(usize) -> bool| {

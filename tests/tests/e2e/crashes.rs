@@ -45,6 +45,19 @@ async fn a_crashed_turn_waits_for_continue_unless_resume_on_has_crash() {
 }
 
 #[tokio::test]
+async fn a_countdown_that_runs_out_while_dsh_is_down_is_resumed_once_it_is_back() {
+    let mut dsh = Dsh::start(json!({ "mode": "overnight", "graceMs": 3000 })).await;
+    let session = dsh.play([Reply::stall(), Reply::done()]).await;
+    let row = dsh.guard().row_when(&session, 1, |record| record.state.countdown().is_some()).await;
+    dsh.kill().await;
+    let due = row.record.state.countdown().unwrap().due;
+    until("the countdown to run out", async || (e2e::now() > due).then_some(())).await;
+    dsh.restart().await;
+    dsh.job_when(&session, "finished").await;
+    assert_eq!(session.resumes().await.len(), 1);
+}
+
+#[tokio::test]
 async fn a_turn_is_recovered_by_another_dsh_only_once_its_own_is_gone() {
     let owner = Dsh::start(json!({ "resumeOn": ["crash"] })).await;
     let session = running_turn(&owner).await;

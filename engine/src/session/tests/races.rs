@@ -203,3 +203,20 @@ fn an_archived_session_neither_waits_nor_counts_down() {
     t.stalls().event(HostEvent::Left).timer_fires().expect(Status::Superseded, 0);
     assert!(!Timeline::new(json!({ "mode": "suggest" })).stalls().event(HostEvent::Left).latest().is_waiting());
 }
+
+#[test]
+fn a_countdown_that_outlives_its_host_goes_on_only_once_the_next_has_read_the_log() {
+    let inquiry = Inquiry { turn: 1, host_died: true, host_quit: false };
+    let mut t = Timeline::new(json!({ "mode": "overnight", "graceMs": 5000 }));
+    t.stalls().actions.clear();
+    t.event(TimerEvent::Restarted(inquiry));
+    assert!(t.actions.contains(&HostAction::Inspect { inquiry }.into()));
+    assert_eq!(t.count(|action| matches!(action, Action::Wake { .. })), 0);
+    t.event(HostEvent::Found(inquiry, Some(t.ending(|_| ())))).timer_fires().expect(SENDING, 1).expect_rounds(1);
+}
+
+#[test]
+fn a_job_whose_session_is_gone_at_its_resume_is_not_left_running() {
+    let mut t = Timeline::new(json!({}));
+    assert_eq!(t.stalls().host_answers(SendResult::Gone).outcome(), crate::job::Outcome::Stopped);
+}
