@@ -1,6 +1,8 @@
 //! A new user's way to a first night, in Chinese and at a phone's width, and the choices that lie on it.
 
-use e2e::{Home, Webhook};
+use std::time::Instant;
+
+use e2e::{Home, Webhook, paths};
 use fantoccini::key::Key;
 
 use super::looks::{look_at, picture};
@@ -9,32 +11,45 @@ use crate::common::write;
 
 #[tokio::test]
 async fn from_a_fresh_install_to_a_verified_job_takes_one_command() {
-    let home = Home::guarded(Host::default(), "web", json!({})).await;
-    home.write_row(&json!({}));
+    let (home, start) = (Home::bare(Host::default(), "web").await, Instant::now());
+    home.add_plugin(paths::tarball().to_str().unwrap()).await;
     let dsh = Dsh::boot(home).await;
-    dsh.guard().ready().await;
     let session = listed_session(&dsh).await;
     let browser = Browser::start().await;
-    open_dsh(&browser, &dsh).await;
+    browser.devtools("Emulation.setUserAgentOverride", json!({ "userAgent": "", "acceptLanguage": "zh-CN" })).await;
     browser.resize(390, 800).await;
+    browser.goto(&dsh.api().login_url).await;
+    browser.press("[role=dialog]", "继续").await;
+    browser.lacks("[role=dialog]").await;
+    dsh.guard().ready().await;
+    enter_by_sidebar(&browser, "断流守卫").await;
+    browser.shows(".first-run", "/guard until npm test").await;
+    picture(&browser, "first-run").await;
     browser.goto("about:blank").await;
     browser.goto(&format!("{}/#stall-guard-session={}", dsh.api().origin, session.id)).await;
-    browser.find(COMPOSER).await;
+    browser.holds("!location.hash").await;
 
+    let send = async |line: &str| {
+        browser.type_more(COMPOSER, &format!("{line}{}", Key::Enter)).await;
+        browser.has(COMPOSER, "textContent", &[""]).await;
+    };
     dsh.api().command(&session.id, "/guard overnigth").await;
     browser.shows(BAR, "不认识「overnigth」").await;
     session.command("/guard overnight").await;
-    browser.shows(BAR, "There is no fallback").await;
+    browser.shows(BAR, "没有备用模型").await;
     picture(&browser, "bar.new-session").await;
-    session.command("/guard until test -s parser.js").await;
+    send("/guard until test -s parser.js").await;
+    browser.shows(BAR, "验收命令：test -s parser.js").await;
     session.script.worker([
         Reply::text("改好了，测试全部通过。"),
         write("parser.js", "1"),
         Reply::text("这次改好了。"),
     ]);
-    session.prompt("修复解析器").await;
+    send(&session.script.tagged("修复解析器")).await;
     dsh.job_when(&session, "finished").await;
-    browser.shows(BAR, "Stall Guard · overnight").await;
+    browser.shows(BAR, "断流守卫 · 通宵").await;
+    println!("From `dsh plugin add` to a verified job: {:.1?}", start.elapsed());
+    picture(&browser, "bar.verified").await;
 
     let branch = dsh.api().call("session/fork", json!({ "sessionId": session.id })).await;
     let branch = dsh.adopt(branch["sessionId"].as_str().unwrap());
