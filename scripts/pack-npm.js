@@ -1,6 +1,6 @@
 // Writes the packages for npm: one for each platform's binary, and the plugin, which depends on them optionally.
 // The plugin is plugin-manifest/ with packages/dsh-stall-guard/ laid over it. Nothing is published.
-// Usage: node scripts/pack-npm.js OUT-FOLDER PLATFORM=BINARY...
+// Usage: node scripts/pack-npm.js OUT-FOLDER PLATFORM=BINARY... COMPRESS names another command than gzip.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -23,7 +23,7 @@ function pack(manifest, fill) {
   fs.mkdirSync(path.join(folder, 'bin'), { recursive: true });
   fill(folder);
   fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify({ ...manifest, version: linked.version, repository }, null, 2));
-  const script = 'COPYFILE_DISABLE=1 tar -cf - package | gzip -9n >"$0"';
+  const script = 'COPYFILE_DISABLE=1 tar -cf - package | ${COMPRESS:-gzip -n} >"$0"';
   execFileSync('bash', ['-o', 'pipefail', '-c', script, path.resolve(out, `${manifest.name}.tgz`)], { cwd: stage });
   fs.rmSync(stage, { recursive: true });
 }
