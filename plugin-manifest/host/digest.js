@@ -28,6 +28,7 @@ export class Digest {
   efforts = new Map();
   seq = -1;
   planMode = false;
+  hasHadGoal = false;
   /** Grows whenever the host shortens the history, by a summary or by pruning. */
   rewrites = 0;
 
@@ -286,6 +287,7 @@ export class Digest {
    * @param {number} time
    */
   #changeGoal({ operation, goal }, seq, time) {
+    this.hasHadGoal = true;
     if (goal && this.#command === 'goal' && ['create', 'resume'].includes(operation)) this.#beginJob(goal.objective, seq, time);
     // One that is cleared runs no more, like one that is paused.
     if (this.goalPhase || goal?.phase === 'active') this.goalPhase = goal?.phase ?? 'paused';

@@ -170,8 +170,10 @@ export class Sessions {
 
   /** @param {Agent} agent */
   #goalOf(agent) {
-    const goal = isSubagent(agent.session) ? undefined : this.#ctx.get('goals')?.get(agent);
-    return goal?.phase === 'active' && goal.activation === 'armed' ? 'armed' : goalIn(this.digest(agent.session).goalPhase);
+    const { hasHadGoal, goalPhase } = this.digest(agent.session);
+    // Asking DSH takes longer than all the rest of an ending.
+    const goal = hasHadGoal && !isSubagent(agent.session) ? this.#ctx.get('goals')?.get(agent) : undefined;
+    return goal?.phase === 'active' && goal.activation === 'armed' ? 'armed' : goalIn(goalPhase);
   }
 
   /**

@@ -180,7 +180,7 @@ export class Turns {
   #becameIdle(agent) {
     const watch = this.#unreported.get(agent.session);
     if (!this.#unreported.delete(agent.session)) return;
-    dropUnrunResumes(agent);
+    if (this.#sessions.digest(agent.session).reason?.kind !== 'completed') dropUnrunResumes(agent);
     const ending = this.#endingOf(agent);
     this.#report(ending);
     const goesOn = isHeadless(this.#ctx) ? watch?.watched !== false : ending.state.goal === 'armed' && watch?.consulted;
