@@ -146,9 +146,10 @@ pub const ROWS: &[Row] = rows! {
         twins ["terraform plan -destroy", "terraform init", "docker run --rm hashicorp/terraform:1.9 plan"]
     "pulumi" => Words(Deploy, "^up|update|down; ^stack rm"),
         held ["pulumi up -y"] twins ["pulumi preview"]
-    "aws" => Words(Data, "^s3 rm|rb|mv; ^s3 sync --delete; delete*|batch-delete*|terminate-*|purge-*|deregister-*|remove-*|\
-            release-address|schedule-key-deletion|close-account !^s3 !list-*|describe-*"),
-        held ["aws s3 rm s3://a --recursive", "aws --region x ec2 terminate-instances"]
+    "aws" => Words(Data, "^s3 rm|rb|mv; ^s3 sync --delete; delete|delete-*|batch-delete*|terminate-*|purge-*|deregister-*|remove-*|\
+            release-address|schedule-key-deletion|close-account !^s3"),
+        held ["aws s3 rm s3://a --recursive", "aws --region x ec2 terminate-instances",
+            "aws dynamodb delete-table --table-name list-items"]
         twins ["aws s3 ls", "aws ec2 describe-instances", "aws cloudformation list-stacks --stack-status-filter DELETE_COMPLETE"]
     "aws" => Words(Deploy, "!^s3 !list-*|get-* deploy|create-deployment|create-stack|update-*|execute-change-set|change-resource-*|publish*|\
             send-*|put-bucket-*|run-instances !update-kubeconfig"),
