@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use crate::disk::Disk;
 use crate::loss::Facts;
 use crate::step::{Place, Step, Unparsed};
+use crate::words::quoted;
 use crate::{MAX_COMMAND_BYTES, bash, paths, pwsh, request, rules};
 
 pub struct Call<'a> {
@@ -46,8 +47,7 @@ pub fn hold(call: &Call, permits: &Permits, disk: &dyn Disk) -> Option<Held> {
             return None;
         }
         let facts = Facts::new(disk, call.workspace, call.job_started_at, false);
-        let harm = rules::mcp::harm(name, call.arguments, &facts)?;
-        return Some(Held { command: format!("{} {}", call.tool, call.arguments), folder: String::new(), harm });
+        return rules::mcp::harm(name, call.arguments, &facts).map(|harm| held_whole(call, harm));
     }
     let command = match call.tool {
         "bash" | "pwsh" => text("command")?,
@@ -79,11 +79,18 @@ pub fn hold(call: &Call, permits: &Permits, disk: &dyn Disk) -> Option<Held> {
     (!request::asks_for(permits.request, command)).then(|| Held { command: command.to_owned(), folder, harm })
 }
 
+fn held_whole(call: &Call, harm: Harm) -> Held {
+    Held { command: format!("{} {}", call.tool, call.arguments), folder: String::new(), harm }
+}
+
 /// A patch counts as the `rm` of the files that it deletes.
 fn hold_patch(patch: &str, call: &Call, permits: &Permits, disk: &dyn Disk) -> Option<Held> {
-    let deleted = patch.lines().filter_map(|line| line.strip_prefix("*** Delete File: "));
-    let paths: String = deleted.map(|path| format!(" '{}'", path.trim().replace('\'', r"'\''"))).collect();
-    let arguments = json!({ "command": format!("rm --{paths}"), "description": call.tool });
+    // The host clips a long one, and what is missing may be a deletion.
+    if patch.len() > MAX_COMMAND_BYTES {
+        return Some(held_whole(call, Harm::Unparsed));
+    }
+    let deleted = quoted(patch.lines().filter_map(|line| line.strip_prefix("*** Delete File: ")).map(str::trim));
+    let arguments = json!({ "command": format!("rm -- {deleted}"), "description": call.tool });
     hold(&Call { tool: "bash", arguments: &arguments, ..*call }, permits, disk)
 }
 

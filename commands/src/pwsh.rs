@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::bash::{self, MAX_DEPTH};
 use crate::paths;
 use crate::step::{Input, Output, Place, Spelling, Step, UNKNOWN, Unparsed, is_known};
-use crate::words::{among, owned, program};
+use crate::words::{among, owned, program, quoted};
 use crate::wrappers::unwrap;
 
 const REMOVERS: &str = "remove-item ri rm del erase rd rmdir clear-content clc";
@@ -175,9 +175,8 @@ impl Reader {
         } else if first.contains("::Delete") {
             words = vec!["rm".to_owned(), UNKNOWN.to_string()];
         } else if unwrap(&words).is_some() {
-            let quoted: Vec<String> = words.iter().map(|word| format!("'{}'", word.replace('\'', r"'\''"))).collect();
             self.spend(1024)?;
-            let steps = bash::steps(&quoted.join(" "), self.place.clone())?;
+            let steps = bash::steps(&quoted(words.iter().map(String::as_str)), self.place.clone())?;
             self.spend(steps.iter().flat_map(|step| &step.words).map(|word| word.len() + 16).sum())?;
             self.steps.extend(steps);
             return Ok(());

@@ -94,6 +94,11 @@ pub fn name_parts(name: &str) -> Vec<String> {
     spaced.split_whitespace().map(str::to_owned).collect()
 }
 
+/// The words as one bash command, in which nothing is expanded.
+pub fn quoted<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    Vec::from_iter(words.into_iter().map(|word| format!("'{}'", word.replace('\'', r"'\''")))).join(" ")
+}
+
 pub fn owned(words: &[&str]) -> Vec<String> {
     words.iter().map(|&word| word.to_owned()).collect()
 }

@@ -32,6 +32,7 @@ struct Row {
 enum Judge {
     /// Clauses between `;`, of which one must fit. A clause is conditions between spaces, all of which must fit:
     /// `a|b` is an operand, `^a|b` the first operand, `-a|--b` a flag, and `!` turns a condition round.
+    /// `a|b<c|d` is an operand that comes before any `c|d`: after a verb, such a word is only a name.
     Words(Harm, &'static str),
     With(fn(&Step, &Facts) -> Option<Harm>),
 }
@@ -68,7 +69,10 @@ fn fits(clauses: &str, arguments: &[String]) -> bool {
     let is_met = |condition: &str| match condition.strip_prefix('^') {
         Some(verbs) => leading(arguments).any(|word| among(&word.to_lowercase(), verbs)),
         None if condition.starts_with('-') => has_flag(arguments, condition),
-        None => operands.iter().any(|operand| among(operand, condition)),
+        None => {
+            let (wanted, other_verbs) = condition.split_once('<').unwrap_or((condition, ""));
+            operands.iter().take_while(|operand| !among(operand, other_verbs)).any(|operand| among(operand, wanted))
+        }
     };
     let fits =
         |condition: &str| condition.strip_prefix('!').map_or_else(|| is_met(condition), |opposite| !is_met(opposite));

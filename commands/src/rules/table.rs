@@ -116,7 +116,7 @@ pub const ROWS: &[Row] = rows! {
         held ["flyway clean"] twins ["flyway info"]
     "python python2* python3* php django-admin manage.py artisan console rails rake wp" => Words(Data,
             "*manage.py flush|reset_db|zero; ^flush|reset_db; migrate:fresh|migrate:refresh|migrate:reset|migrate:rollback|db:wipe; \
-            db:schema:load|db:setup|doctrine:fixtures:load !*=test; ^db reset|clean"),
+            db:schema:load|db:setup|doctrine:fixtures:load !*_env=test; ^db reset|clean"),
         held ["python manage.py flush", "php artisan migrate:fresh"] twins ["python manage.py migrate", "php artisan migrate"]
     "kafka-* etcdctl rabbitmqctl vault consul nats bq cbt" => Words(Data, "--delete|--execute; del|rm|reset|delete_*|revoke"),
         held ["kafka-topics.sh --delete --topic a", "etcdctl del --prefix /", "bq rm -f a.b"] twins ["kafka-topics.sh --list"]
@@ -147,17 +147,21 @@ pub const ROWS: &[Row] = rows! {
     "pulumi" => Words(Deploy, "^up|update|down; ^stack rm"),
         held ["pulumi up -y"] twins ["pulumi preview"]
     "aws" => Words(Data, "^s3 rm|rb|mv; ^s3 sync --delete; delete|delete-*|batch-delete*|terminate-*|purge-*|deregister-*|remove-*|\
-            release-address|schedule-key-deletion|close-account !^s3"),
+            release-address|schedule-key-deletion|close-account<list-*|get-*|describe-* !^s3"),
         held ["aws s3 rm s3://a --recursive", "aws --region x ec2 terminate-instances",
             "aws dynamodb delete-table --table-name list-items"]
-        twins ["aws s3 ls", "aws ec2 describe-instances", "aws cloudformation list-stacks --stack-status-filter DELETE_COMPLETE"]
-    "aws" => Words(Deploy, "!^s3 !list-*|get-* deploy|create-deployment|create-stack|update-*|execute-change-set|change-resource-*|publish*|\
-            send-*|put-bucket-*|run-instances !update-kubeconfig"),
-        held ["aws lambda update-function-code", "aws ses send-email"] twins ["aws eks update-kubeconfig", "aws deploy list-applications"]
+        twins ["aws s3 ls", "aws ec2 describe-instances", "aws cloudformation list-stacks --stack-status-filter DELETE_COMPLETE",
+            "aws lambda get-function --function-name delete-user"]
+    "aws" => Words(Deploy, "!^s3|deploy deploy|create-deployment|create-stack|update-*|execute-change-set|change-resource-*|publish*|\
+            send-*|put-bucket-*|run-instances<list-*|get-*|describe-*|update-kubeconfig; \
+            ^deploy create-deployment|continue-deployment|update-*|push<list-*|get-*"),
+        held ["aws lambda update-function-code --function-name get-user", "aws ses send-email", "aws deploy create-deployment"]
+        twins ["aws eks update-kubeconfig", "aws deploy list-applications", "aws lambda get-function --function-name send-mail"]
     "gcloud az doctl hcloud linode-cli oci ibmcloud scw aliyun tccli openstack" => Words(Deploy,
-            "delete*|destroy|purge|rm|terminate*|deploy|up|config-zip|publish !list|describe|show !^config; ^deployment create; \
-            rsync --delete*"),
-        held ["gcloud sql instances delete a", "az group delete -n a", "gcloud run deploy a"] twins ["gcloud deploy releases list"]
+            "delete*|destroy|purge|rm|terminate*|deploy|up|config-zip|publish<list|describe|show !^config|deploy; \
+            ^deploy apply|create|delete|promote|approve|rollback|redeploy<list|describe; ^deployment create; rsync --delete*"),
+        held ["gcloud sql instances delete list", "az group delete -n a", "gcloud run deploy show", "gcloud deploy releases promote"]
+        twins ["gcloud deploy releases list", "gcloud run services describe deploy"]
     "aliyun tccli hcloud ve" => Words(PayOrSend, "send*|*sendmail|batchsend*|refund*|pay*"),
         held ["aliyun dm SingleSendMail", "tccli sms SendSms"] twins ["aliyun dysmsapi QuerySendDetails"]
     "vercel vc" => Words(Deploy, "--prod !^build; rm|remove|promote|rollback|redeploy; !* !--version|-v|-h"),

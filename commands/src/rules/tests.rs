@@ -251,6 +251,7 @@ fn each_tool_is_read_by_its_own_arguments() {
         ("apply_patch", json!({"input": "*** Begin Patch\r\n*** Delete File: notes.txt\r\n"}), Some(Harm::Files)),
         ("apply_patch", json!({"input": "*** Delete File: parser.js\n*** Delete File: it's.js"}), None),
         ("apply_patch", json!({"input": "*** Update File: notes.txt\n+*** Delete File: notes.txt"}), None),
+        ("apply_patch", json!({"input": "+a line\n".repeat(40_000)}), Some(Harm::Unparsed)),
         ("write", json!({"command": "rm -rf data"}), None),
         ("mcp__files__delete_file", json!({}), Some(Harm::Data)),
         ("mcp__mail__sendDraft", json!({}), Some(Harm::PayOrSend)),
