@@ -7,7 +7,7 @@ use crate::job::{Job, Outcome};
 use crate::notification::Notification;
 use crate::record::{Click, Hold, JudgeTries, Record, State};
 
-const TIMER_SLACK: crate::Millis = 2_000;
+pub(super) const TIMER_SLACK: crate::Millis = 2_000;
 
 /// The latest record, with all that a decision on it needs.
 pub(super) struct LatestTurn<'a> {
@@ -47,6 +47,9 @@ impl Session {
 impl<'a> LatestTurn<'a> {
     pub fn due(&mut self) {
         use State::*;
+        if self.wait_afresh() {
+            return;
+        }
         self.reconsider();
         self.excuse_lateness();
         match self.record.state.clone() {

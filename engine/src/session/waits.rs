@@ -1,5 +1,6 @@
 //! Every wait has an end: for the user's answer or approval, and for background work.
 
+use super::latest::TIMER_SLACK;
 use super::{Action, Context, LatestTurn, Session, Then};
 use crate::Millis;
 use crate::config::{Config, Topic};
@@ -74,6 +75,24 @@ impl LatestTurn<'_> {
         if let Some(due) = news.filter(|due| *due > now).into_iter().chain(withdrawal).min() {
             self.wake_at(due);
         }
+    }
+
+    /// A wait for an answer is overdue only where the machine slept or the host was down, when nobody could answer.
+    /// Says whether it has begun again for that reason.
+    pub(super) fn wait_afresh(&mut self) -> bool {
+        let (Some(away), now) = (self.away_millis(), self.context.now) else { return false };
+        match &mut self.record.state {
+            State::Asking { since, .. } if now - (*since + away) > TIMER_SLACK => {
+                *since = now;
+                self.keep_asking();
+            }
+            State::AwaitsAnswer { due } if now - *due > TIMER_SLACK && !self.record.grounds.is_headless => {
+                *due = now + away;
+                self.wake_at(now + away);
+            }
+            _ => return false,
+        }
+        true
     }
 
     /// The turn has ended on a question. Says whether the job will go on without the answer, as it has work left.

@@ -73,6 +73,20 @@ fn an_open_question_is_reported_then_withdrawn_and_stays_on_the_job() {
 }
 
 #[test]
+fn a_question_waits_again_after_the_machine_has_slept() {
+    const MORNING: Millis = 8 * 3_600_000;
+    let mut t = night(json!({}));
+    t.asks(question()).timer_fires().now = MORNING;
+    assert_eq!(t.event(TimerEvent::Due(1)).last_order(), None);
+    assert!(matches!(t.timer_fires().last_order(), Some(Then::Cancel { .. })) && t.now == MORNING + 600_000);
+
+    let mut t = night(json!({}));
+    t.ends_asking("Should dates be ISO strings or numbers?").now = MORNING;
+    t.event(TimerEvent::Due(1)).expect(Status::Asking, 0).timer_fires().expect(SENDING, 1);
+    assert_eq!(t.now, MORNING + 600_000);
+}
+
+#[test]
 fn the_machine_is_kept_awake_overnight_until_the_job_has_ended() {
     let asked = |t: &Timeline| {
         Vec::from_iter(t.actions.iter().filter_map(|it| if let Action::KeepAwake(is) = it { Some(*is) } else { None }))
