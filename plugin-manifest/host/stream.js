@@ -14,17 +14,22 @@ const DONE = { done: true, value: undefined };
 export class WatchedStream {
   #tell;
   #silenceLimit;
-  #cut = new AbortController();
+  #socket = new AbortController();
   #text = '';
   #reasoning = '';
   #arguments = '';
+  /** Of those three, which the child has not been told. */
+  #length = 0;
   #argumentsLength = 0;
   #beforeEnd;
   /** Counted in ticks rather than time, so that a machine which slept does not look like a silent model. */
   #silentTicks = 0;
-  #wasToldSilent = false;
+  #hasNews = false;
+  /** A write to the child costs as much as several chunks, so a fast stream makes one in each tick. */
+  #wasToldInTick = false;
   #isOver = false;
-  #wasCut = false;
+  /** @type {string | undefined} */
+  #whyCut;
   /** @type {NodeJS.Immediate | undefined} */
   #flushing;
 
@@ -44,7 +49,7 @@ export class WatchedStream {
   }
 
   get wasCut() {
-    return this.#wasCut;
+    return this.#whyCut !== undefined;
   }
 
   /**
@@ -52,8 +57,8 @@ export class WatchedStream {
    * @param {string} message
    */
   cut(message) {
-    this.#wasCut = true;
-    this.#cut.abort(message);
+    this.#whyCut ??= message;
+    this.#socket.abort(message);
   }
 
   /**
@@ -62,32 +67,38 @@ export class WatchedStream {
    * @returns {AsyncIterable<unknown>}
    */
   run(call, stop) {
-    const { signal } = this.#cut;
-    return { [Symbol.asyncIterator]: () => this.#pass(call(stop ? AbortSignal.any([stop, signal]) : signal)[Symbol.asyncIterator]()) };
+    return { [Symbol.asyncIterator]: () => this.#pass(call, stop) };
   }
 
   /**
    * A generator would be shorter, and would add several promises to each chunk.
-   * @param {AsyncIterator<any>} chunks
+   * @param {(signal: AbortSignal) => AsyncIterable<any>} call
+   * @param {AbortSignal | undefined} stop
    * @returns {AsyncIterator<unknown>}
    */
-  #pass(chunks) {
+  #pass(call, stop) {
+    // DSH reads the signal for each chunk, and one from `AbortSignal.any` is slow to read.
+    const abort = () => this.#socket.abort(stop?.reason);
+    if (stop?.aborted) abort();
+    const chunks = call(this.#socket.signal)[Symbol.asyncIterator]();
+    stop?.addEventListener('abort', abort);
     const timer = setInterval(guarded(() => this.#tick()), TICK_MS).unref();
     let isClosed = false;
     const close = async () => {
       [this.#isOver, isClosed] = [true, true];
       clearInterval(timer);
-      if (this.#flushing) this.#flush();
+      stop?.removeEventListener('abort', abort);
+      if (this.#length >= BATCH_LENGTH) this.#flush();
       await chunks.return?.();
       return DONE;
     };
     const failAsCut = async () => {
       await close().catch(() => {});
-      return { value: { type: 'finish', reason: { kind: 'error', failure: { code: 'TIMEOUT', message: this.#cut.signal.reason } } } };
+      return { value: { type: 'finish', reason: { kind: 'error', failure: { code: 'TIMEOUT', message: this.#whyCut } } } };
     };
     /** @type {(result: IteratorResult<any>) => IteratorResult<unknown> | Promise<IteratorResult<unknown>>} */
     const passOn = (result) => {
-      if (this.#wasCut) return failAsCut();
+      if (this.wasCut) return failAsCut();
       if (result.done) return close();
       if (result.value.type === 'finish' && this.#argumentsLength >= LONG_ARGUMENTS) {
         this.#argumentsLength = 0;
@@ -98,34 +109,37 @@ export class WatchedStream {
       return result;
     };
     /** @param {unknown} error */
-    const fail = (error) => (this.#wasCut ? failAsCut() : close().then(() => Promise.reject(error)));
+    const fail = (error) => (this.wasCut ? failAsCut() : close().then(() => Promise.reject(error)));
     return { next: () => (isClosed ? Promise.resolve(DONE) : chunks.next().then(passOn, fail)), return: close };
   }
 
-  /** @param {{type: string, text: string, argumentsDelta?: string}} chunk */
-  #take({ type, text, argumentsDelta = '' }) {
+  /** @param {{type: string, text?: string, argumentsDelta?: string}} chunk */
+  #take(chunk) {
+    const { type } = chunk;
+    const piece = chunk.text ?? chunk.argumentsDelta ?? '';
     // Some relays keep a dead stream open with blanks.
-    if (text?.trim() !== '') this.#silentTicks = -1;
-    if (type === 'text-delta') this.#text += text;
-    else if (type === 'reasoning-delta') this.#reasoning += text;
-    else if (type === 'tool-call-delta') [this.#arguments, this.#argumentsLength] = [this.#arguments + argumentsDelta, this.#argumentsLength + argumentsDelta.length];
+    if ((this.#silentTicks >= 0 || !this.#hasNews) && chunk.text?.trim() !== '') [this.#silentTicks, this.#hasNews] = [-1, true];
+    if (type === 'text-delta') this.#text += piece;
+    else if (type === 'reasoning-delta') this.#reasoning += piece;
+    else if (type === 'tool-call-delta') [this.#arguments, this.#argumentsLength] = [this.#arguments + piece, this.#argumentsLength + piece.length];
     else if (type === 'finish') this.#isOver = true;
-    const length = this.#text.length + this.#reasoning.length + this.#arguments.length;
-    if (length >= LONGEST_BATCH) this.#flush();
+    this.#length += piece.length;
+    if (this.#length >= LONGEST_BATCH) this.#flush();
     // No order can come in before the event loop turns, so what DSH has already received makes one batch.
-    else if (length >= BATCH_LENGTH) this.#flushing ??= setImmediate(guarded(() => this.#flush()));
+    else if (this.#length >= BATCH_LENGTH && !this.#wasToldInTick) this.#flushing ??= setImmediate(guarded(() => this.#flush()));
   }
 
   #tick() {
     const [seconds, limit] = [(++this.#silentTicks * TICK_MS) / 1000, this.#silenceLimit()];
-    const hasNews = seconds === 0 && (this.#text || this.#reasoning || this.#arguments || this.#wasToldSilent);
-    if (hasNews || (limit > 0 && seconds >= limit && Number.isInteger(seconds))) this.#flush();
+    if ((this.#hasNews && !this.#wasToldInTick) || (limit > 0 && seconds >= limit && Number.isInteger(seconds))) this.#flush();
+    this.#wasToldInTick = false;
   }
 
   #flush() {
     clearImmediate(this.#flushing);
     const silentSeconds = Math.floor((Math.max(this.#silentTicks, 0) * TICK_MS) / 1000);
     this.#tell({ text: this.#text, reasoning: this.#reasoning, arguments: this.#arguments, silentSeconds });
-    [this.#text, this.#reasoning, this.#arguments, this.#wasToldSilent, this.#flushing] = ['', '', '', silentSeconds > 0, undefined];
+    [this.#text, this.#reasoning, this.#arguments, this.#length] = ['', '', '', 0];
+    [this.#hasNews, this.#wasToldInTick, this.#flushing] = [false, true, undefined];
   }
 }

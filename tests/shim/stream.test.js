@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { getEventListeners } from 'node:events';
 import { test } from 'node:test';
 import { setImmediate } from 'node:timers/promises';
 
@@ -24,7 +25,8 @@ async function told(timers, chunks, millis) {
 test('a fast stream is told in batches, and a slow one that keeps coming is never silent', async ({ mock: { timers } }) => {
   timers.enable({ apis: ['setInterval'] });
   const lengths = async (chunks, millis) => (await told(timers, Array(chunks).fill(delta('ten letter')), millis)).map(({ text }) => text.length);
-  assert.deepEqual(await lengths(240, 1), [1030, 1030]);
+  assert.deepEqual((await lengths(240, 3)).slice(0, 2), [840, 830], 'at each tick');
+  assert.deepEqual(await lengths(700, 1), [1030, 1480, 2500, 1990], 'once in each tick');
   assert.deepEqual(await lengths(10_000, 0), [65_540, 34_460], 'what comes in one turn of the event loop');
   const slow = await told(timers, Array(9).fill({ type: 'tool-call-delta', argumentsDelta: 'x' }), 1500);
   assert.deepEqual(slow.map(({ silentSeconds }) => silentSeconds), Array(9).fill(0));
@@ -64,4 +66,20 @@ test('the model is closed once, whether it is cut, fails or is left', async () =
   assert.deepEqual(await play('leave'), ['The', 'closed']);
   assert.deepEqual(await play('fail'), ['The', 'closed', 'gone']);
   for (const act of ['cut', 'cut and throw']) assert.deepEqual(await play(act), ['The', 'closed', 'too slow']);
+});
+
+test('the turn’s signal stops the model, and keeps no listener of a stream that has ended', async () => {
+  const reasons = async (turn) => {
+    const model = async function* (signal) {
+      yield delta(`${signal.reason}`);
+      turn.abort('stopped');
+      yield delta(`${signal.reason}`);
+    };
+    const chunks = await Array.fromAsync(new WatchedStream(() => {}, () => 0).run(model, turn.signal));
+    assert.deepEqual(getEventListeners(turn.signal, 'abort'), []);
+    return chunks.map(({ text }) => text);
+  };
+  const turn = new AbortController();
+  assert.deepEqual(await reasons(turn), ['undefined', 'stopped']);
+  assert.deepEqual(await reasons(turn), ['stopped', 'stopped']);
 });
