@@ -110,6 +110,19 @@ export class Child {
     if (message.type !== 'ping') this.watch();
   }
 
+  /**
+   * Sends within a turn of the event loop. Streams that run side by side then share a write, which costs more than its bytes.
+   * @param {ToChild} message
+   */
+  sendSoon(message) {
+    const stdin = this.#process?.stdin;
+    if (stdin?.writableCorked === 0) {
+      stdin.cork();
+      setImmediate(() => stdin.uncork());
+    }
+    this.send(message);
+  }
+
   /** Checks that the child answers, until it has and nothing more is awaited. An idle guard sets no timer. */
   watch() {
     this.#wasHeard = false;

@@ -151,7 +151,7 @@ export class Remedies {
     const call = (open.call = ++this.#lastCall);
     this.#tellOfCall(session, call);
     /** @param {Batch} batch */
-    const tell = (batch) => open.watch?.watched !== false && this.#child.keepsUp && this.#child.send({ type: 'streamed', session: session.id, call, ...batch });
+    const tell = (batch) => open.watch?.watched !== false && this.#child.keepsUp && this.#child.sendSoon({ type: 'streamed', session: session.id, call, ...batch });
     const beforeEnd = async () => {
       if (!open.watch?.consulted || !this.#child.keepsUp) return;
       this.#child.send({ type: 'stream_end', session: session.id, call });

@@ -88,7 +88,8 @@ export class WatchedStream {
       [this.#isOver, isClosed] = [true, true];
       clearInterval(timer);
       stop?.removeEventListener('abort', abort);
-      if (this.#length >= BATCH_LENGTH) this.#flush();
+      // It is too late for a cut, so the child has no use for the rest.
+      clearImmediate(this.#flushing);
       await chunks.return?.();
       return DONE;
     };
