@@ -2,18 +2,19 @@
 
 use std::time::Duration;
 
-use e2e::{Dsh, Gate, Reply};
+use e2e::model::Script;
+use e2e::{Dsh, Gate, Reply, Session};
 use serde_json::json;
 
-use crate::figure::{Figure, median};
-use crate::stopwatch::{Lap, boot_guarded};
+use crate::figure::Figure;
 use crate::{scaled, usage};
 
 const CHUNKS: usize = 10_000;
 const SUBAGENTS: usize = 8;
-const WARM_UP: usize = 3;
-/// For DSH to finish with one round before the next is timed.
-const REST: Duration = Duration::from_millis(300);
+const WARM_UP: usize = 2;
+const SLICES: usize = 40;
+/// A thread that has slept this long has read all that was sent.
+const REST: Duration = Duration::from_millis(3);
 
 /// Rows that all differ.
 fn rows(chunks: usize, chunk_bytes: usize) -> Reply {
@@ -27,82 +28,129 @@ fn first_call() -> Reply {
     Reply::step(1).after(Duration::from_millis(100))
 }
 
-/// The time that DSH takes over one stream.
-async fn stream(dsh: &Dsh, model: &str, chunk_bytes: usize) -> f64 {
-    let (session, before) = (dsh.session().await, Lap::Step.all(dsh).len());
-    session.select_model(model).await;
-    session.play([first_call(), rows(CHUNKS, chunk_bytes)]).await;
-    let lap = Lap::Step.nth(dsh, before + 1).await;
-    tokio::time::sleep(REST).await;
-    lap
+/// A job whose agents are each about to stream rows, a slice at a time.
+struct Streams {
+    session: Session,
+    scripts: Vec<Script>,
+    slices: Vec<Gate>,
+    end: Gate,
 }
 
-/// The processor time of DSH's thread while all of a job's subagents stream at once.
-async fn stream_in_subagents(dsh: &Dsh, model: &str) -> f64 {
-    let (session, start, end) = (dsh.session().await, Gate::default(), Gate::default());
-    let scripts = [(); SUBAGENTS].map(|()| dsh.home.model.script());
-    let delegations = scripts.each_ref().map(|script| {
-        // The call after the rows keeps the subagent's ending out of the time.
-        let streamed = rows(CHUNKS / 4, 12).then_call("note", json!({ "text": "rows" }));
-        script.worker([first_call(), streamed.held_by(&start), Reply::done().held_by(&end)]);
-        Reply::call("subagent", json!({ "description": "List the rules", "prompt": script.tagged("List the rules.") }))
-    });
-    session.select_model(model).await;
-    session.play(delegations.into_iter().chain([Reply::done().held_by(&end)])).await;
-    session.script.worker_asked(SUBAGENTS + 1).await;
-    for script in &scripts {
-        script.worker_asked(2).await;
-    }
-    let before = usage::main_thread_millis(dsh.pid());
-    start.open();
-    for script in &scripts {
-        script.worker_asked(3).await;
-    }
-    let took = usage::main_thread_millis(dsh.pid()) - before;
-    end.open();
-    session.turns_ended(1).await;
-    tokio::time::sleep(REST).await;
-    took
-}
-
-/// The median time on the route that is not watched, and the median share that watching adds to it, in percent.
-async fn in_pairs(pairs: usize, time: impl AsyncFn(&str) -> f64) -> (f64, f64) {
-    let (mut unwatched, mut ratios) = (Vec::new(), Vec::new());
-    for round in 0..WARM_UP + pairs {
-        let mut laps = [0.0; 2];
-        for turn in [round % 2, 1 - round % 2] {
-            laps[turn] = time(["worker", "other"][turn]).await;
+impl Streams {
+    /// With no subagents, the job's own agent streams.
+    async fn open(dsh: &Dsh, model: &str, subagents: usize, rows: Reply) -> Self {
+        let (session, end) = (dsh.session().await, Gate::default());
+        let slices: Vec<_> = (0..SLICES).map(|_| Gate::default()).collect();
+        let mut scripts: Vec<_> = (0..subagents).map(|_| dsh.home.model.script()).collect();
+        let delegate = |script: &Script| {
+            Reply::call(
+                "subagent",
+                json!({ "description": "List the rules", "prompt": script.tagged("List the rules.") }),
+            )
+        };
+        let delegations: Vec<_> = scripts.iter().map(delegate).collect();
+        scripts.extend((subagents == 0).then(|| session.script.clone()));
+        // The call after the rows keeps the turn's ending out of the time.
+        let streamed = rows.then_call("note", json!({ "text": "rows" })).in_slices(&slices);
+        for script in &scripts {
+            script.worker([first_call(), streamed.clone(), Reply::done().held_by(&end)]);
         }
-        ratios.push(laps[0] / laps[1]);
-        unwatched.push(laps[1]);
+        session.select_model(model).await;
+        session.play(delegations.into_iter().chain([Reply::done().held_by(&end)])).await;
+        session.script.worker_asked(subagents + 1).await;
+        for script in &scripts {
+            script.worker_asked(2).await;
+        }
+        let streams = Self { session, scripts, slices, end };
+        streams.sent_up_to(0).await;
+        streams
     }
-    (median(&unwatched[WARM_UP..]), 100.0 * (median(&ratios[WARM_UP..]) - 1.0))
+
+    /// After the last slice, that is once every agent has taken its next step.
+    async fn sent_up_to(&self, slice: usize) {
+        let Some(gate) = self.slices.get(slice) else {
+            for script in &self.scripts {
+                script.worker_asked(3).await;
+            }
+            return;
+        };
+        while gate.held() < self.scripts.len() {
+            tokio::time::sleep(REST).await;
+        }
+    }
+
+    async fn send(&self, slice: usize) {
+        self.slices[slice].open();
+        self.sent_up_to(slice + 1).await;
+    }
+
+    async fn close(self) {
+        self.end.open();
+        self.session.turns_ended(1).await;
+    }
+}
+
+/// Waits until DSH's thread has nothing to do, and gives its processor time so far.
+async fn at_rest(dsh: &Dsh) -> f64 {
+    loop {
+        let before = usage::main_thread_millis(dsh.pid());
+        tokio::time::sleep(REST).await;
+        if usage::is_asleep(dsh.pid()) && usage::main_thread_millis(dsh.pid()) == before {
+            return before;
+        }
+    }
+}
+
+/// DSH's own time for the streams, and the share that watching adds to it. A shared machine's speed changes from one second
+/// to the next by far more than that share, so the two routes take turns with each slice.
+async fn compare(dsh: &Dsh, rounds: usize, subagents: usize, chunks: usize) -> [Figure; 2] {
+    let (mut own, mut added) = (Vec::new(), Vec::new());
+    for round in 0..WARM_UP + rounds {
+        let (watched, mut both) = (round % 2, Vec::new());
+        for side in 0..2 {
+            let model = if side == watched { "worker" } else { "other" };
+            both.push(Streams::open(dsh, model, subagents, rows(chunks, 12)).await);
+        }
+        let mut clock = at_rest(dsh).await;
+        for slice in 0..SLICES {
+            let mut times = [0.0; 2];
+            for side in [slice % 2, 1 - slice % 2] {
+                both[side].send(slice).await;
+                let before = std::mem::replace(&mut clock, at_rest(dsh).await);
+                times[side] = clock - before;
+            }
+            if round >= WARM_UP {
+                own.push(times[1 - watched]);
+                added.push(times[watched] - times[1 - watched]);
+            }
+        }
+        for streams in both {
+            streams.close().await;
+        }
+    }
+    let [own, added] = [own, added].map(|slices| slices.iter().sum::<f64>() / rounds as f64);
+    [
+        Figure::new(format!("DSH's own time for {} × {chunks} chunks", subagents.max(1)), own, "ms"),
+        Figure::new("added by watching them", 100.0 * added / own, "%").at_most(2.0),
+    ]
 }
 
 pub async fn subagents() -> Vec<Figure> {
-    let dsh = boot_guarded(json!({ "mode": "overnight" })).await;
-    let (own, added) = in_pairs(scaled(12), async |model| stream_in_subagents(&dsh, model).await).await;
-    vec![
-        Figure::new(format!("DSH's own time for {SUBAGENTS} streams of {} chunks", CHUNKS / 4), own, "ms"),
-        Figure::new("added by watching them, median of the pairs", added, "%").at_most(2.0),
-    ]
+    let dsh = Dsh::start(json!({ "mode": "overnight" })).await;
+    compare(&dsh, scaled(48), SUBAGENTS, CHUNKS / 4).await.into()
 }
 
 pub async fn overhead() -> Vec<Figure> {
-    let dsh = boot_guarded(json!({ "mode": "overnight" })).await;
-    let (own, added) = in_pairs(scaled(40), async |model| stream(&dsh, model, 12).await).await;
-    let child = dsh.child_pid().expect("the child is running");
-    stream(&dsh, "worker", 50).await;
-    let before = usage::peak_resident_mib(child);
-    stream(&dsh, "worker", 1000).await;
-    vec![
-        Figure::new(format!("DSH's own time for {CHUNKS} chunks"), own, "ms"),
-        Figure::new("added by watching them, median of the pairs", added, "%").at_most(2.0),
-        Figure::new(
-            "the child's memory, from a 0.5 MB stream to a 10 MB one",
-            usage::peak_resident_mib(child) - before,
-            "MiB",
-        )
-        .at_most(1.0),
-    ]
+    let dsh = Dsh::start(json!({ "mode": "overnight" })).await;
+    let times = compare(&dsh, scaled(100), 0, CHUNKS).await;
+    let peak_after = async |chunk_bytes| {
+        let session = dsh.session().await;
+        session.select_model("worker").await;
+        session.play([first_call(), rows(CHUNKS, chunk_bytes)]).await;
+        dsh.guard().settled(&session, 1).await;
+        usage::peak_resident_mib(dsh.child_pid().expect("the child is running"))
+    };
+    let (short, long) = (peak_after(50).await, peak_after(1000).await);
+    let memory = Figure::new("the child's memory, from a 0.5 MB stream to a 10 MB one", long - short, "MiB");
+    times.into_iter().chain([memory.at_most(1.0)]).collect()
 }

@@ -29,6 +29,11 @@ pub fn main_thread_millis(pid: u32) -> f64 {
     nanos.expect("a count of nanoseconds") / 1e6
 }
 
+/// Whether the first thread is waiting for something to do.
+pub fn is_asleep(pid: u32) -> bool {
+    read(pid, "stat").rsplit_once(')').is_some_and(|(_, after_name)| after_name.starts_with(" S"))
+}
+
 /// How often the live threads have gone to sleep, and so how often they were woken.
 pub fn wake_ups(pid: u32) -> f64 {
     let threads = fs::read_dir(format!("/proc/{pid}/task")).expect("the process is running").flatten();

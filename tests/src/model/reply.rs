@@ -24,6 +24,11 @@ impl Gate {
         self.0.send_replace(true);
     }
 
+    /// How many replies are waiting at it.
+    pub fn held(&self) -> usize {
+        self.0.receiver_count()
+    }
+
     pub(crate) async fn opened(&self) {
         self.0.subscribe().wait_for(|open| *open).await.expect("this gate is a sender");
     }
@@ -40,6 +45,8 @@ pub struct Reply {
     /// The characters in each chunk of the text, and the pause after each.
     pace: (usize, Duration),
     gate: Option<Gate>,
+    /// Each holds back an equal share of the stream.
+    slices: Vec<Gate>,
     pub(super) times: usize,
     pub(super) is_stall: bool,
 }
@@ -66,6 +73,7 @@ impl Reply {
             delay: Duration::ZERO,
             pace: (usize::MAX, Duration::ZERO),
             gate: None,
+            slices: Vec::new(),
             times: 1,
             is_stall: false,
         }
@@ -158,6 +166,10 @@ impl Reply {
         Self { gate: Some(gate.clone()), ..self }
     }
 
+    pub fn in_slices(self, gates: &[Gate]) -> Self {
+        Self { slices: gates.into(), ..self }
+    }
+
     /// Answers that many requests in a row.
     pub fn times(self, times: usize) -> Self {
         Self { times, ..self }
@@ -189,7 +201,14 @@ impl Reply {
             End::Cut | End::Hang => {}
         }
         let pause = self.pace.1;
-        let events = stream::iter(events).then(move |data| async move {
+        let mut gates = vec![None; events.len()];
+        for (slice, gate) in self.slices.iter().enumerate() {
+            gates[slice * events.len() / self.slices.len()] = Some(gate.clone());
+        }
+        let events = stream::iter(events.into_iter().zip(gates)).then(move |(data, gate)| async move {
+            if let Some(gate) = gate {
+                gate.opened().await;
+            }
             if !pause.is_zero() {
                 tokio::time::sleep(pause).await;
             }
