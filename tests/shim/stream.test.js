@@ -26,8 +26,8 @@ test('a fast stream is told in batches, and a slow one that keeps coming is neve
   timers.enable({ apis: ['setInterval'] });
   const lengths = async (chunks, millis) => (await told(timers, Array(chunks).fill(delta('ten letter')), millis)).map(({ text }) => text.length);
   assert.deepEqual((await lengths(240, 3)).slice(0, 2), [840, 830], 'at each tick');
-  assert.deepEqual(await lengths(700, 1), [1030, 1480, 2500, 1990], 'once in each tick');
-  assert.deepEqual(await lengths(10_000, 0), [65_540, 34_460], 'what comes in one turn of the event loop');
+  assert.deepEqual(await lengths(700, 1), [1030, 1480, 2500], 'once in each tick, and not after the end');
+  assert.deepEqual(await lengths(10_000, 0), [65_540], 'what comes in one turn of the event loop');
   const slow = await told(timers, Array(9).fill({ type: 'tool-call-delta', argumentsDelta: 'x' }), 1500);
   assert.deepEqual(slow.map(({ silentSeconds }) => silentSeconds), Array(9).fill(0));
 });
