@@ -53,11 +53,20 @@ impl LatestTurn<'_> {
         (config.away_seconds > 0).then(|| Millis::from(config.away_seconds) * 1000)
     }
 
+    /// When the wait for an answer is over, if it has an end.
+    fn answer_due(&self) -> Option<Millis> {
+        match &self.record.state {
+            State::Asking { prompt, since, .. } if *prompt != Pending::PlanReview => Some(since + self.away_millis()?),
+            State::AwaitsAnswer { due } => Some(*due),
+            _ => None,
+        }
+    }
+
     /// Tells the user of the open prompt or withdraws it, whichever is due, and sets the timer for the next.
     pub(super) fn keep_asking(&mut self) {
         let State::Asking { call, prompt, since, is_told } = self.record.state.clone() else { return };
         let now = self.context.now;
-        let withdrawal = self.away_millis().filter(|_| prompt != Pending::PlanReview).map(|away| since + away);
+        let withdrawal = self.answer_due();
         if withdrawal.is_some_and(|due| due <= now) {
             self.record.state = State::Running;
             self.record.excerpt.clear();
@@ -80,13 +89,15 @@ impl LatestTurn<'_> {
     /// A wait for an answer is overdue only where the machine slept or the host was down, when nobody could answer.
     /// Says whether it has begun again for that reason.
     pub(super) fn wait_afresh(&mut self) -> bool {
-        let (Some(away), now) = (self.away_millis(), self.context.now) else { return false };
+        let now = self.context.now;
+        let is_overdue = self.answer_due().is_some_and(|due| now - due > TIMER_SLACK);
+        let Some(away) = self.away_millis().filter(|_| is_overdue) else { return false };
         match &mut self.record.state {
-            State::Asking { since, .. } if now - (*since + away) > TIMER_SLACK => {
+            State::Asking { since, .. } => {
                 *since = now;
                 self.keep_asking();
             }
-            State::AwaitsAnswer { due } if now - *due > TIMER_SLACK && !self.record.grounds.is_headless => {
+            State::AwaitsAnswer { due } if !self.record.grounds.is_headless => {
                 *due = now + away;
                 self.wake_at(now + away);
             }

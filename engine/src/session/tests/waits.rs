@@ -73,6 +73,13 @@ fn an_open_question_is_reported_then_withdrawn_and_stays_on_the_job() {
 }
 
 #[test]
+fn a_plan_review_is_reported_however_short_the_wait_for_other_answers() {
+    let mut t = night(json!({ "awaySeconds": 1 }));
+    assert_eq!((t.asks(Pending::PlanReview).timer_fires().now, t.outcome()), (5000, Outcome::NeedsYou));
+    assert!(matches!(t.latest().state, State::Asking { is_told: true, .. }));
+}
+
+#[test]
 fn a_question_waits_again_after_the_machine_has_slept() {
     const MORNING: Millis = 8 * 3_600_000;
     let mut t = night(json!({}));
