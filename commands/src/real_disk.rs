@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::rc::Rc;
 use std::sync::mpsc;
-use std::time::{Duration, Instant, UNIX_EPOCH};
+use std::time::{Duration, Instant};
 
 use crate::disk::{Disk, Entry};
 
@@ -112,9 +112,19 @@ impl Disk for RealDisk {
         }
     }
 
+    /// The standard library knows no birth time with musl, which the packages for Linux are built on.
+    #[cfg(target_os = "linux")]
+    fn born_at(&self, path: &Path) -> Option<i64> {
+        use rustix::fs::{AtFlags, CWD, StatxFlags, statx};
+        let found = statx(CWD, path, AtFlags::SYMLINK_NOFOLLOW, StatxFlags::BTIME).ok()?;
+        let born = (found.stx_mask & StatxFlags::BTIME.bits() != 0).then_some(found.stx_btime)?;
+        born.tv_sec.checked_mul(1000)?.checked_add(i64::from(born.tv_nsec / 1_000_000))
+    }
+
+    #[cfg(not(target_os = "linux"))]
     fn born_at(&self, path: &Path) -> Option<i64> {
         let born = path.symlink_metadata().ok()?.created().ok()?;
-        born.duration_since(UNIX_EPOCH).ok()?.as_millis().try_into().ok()
+        born.duration_since(std::time::UNIX_EPOCH).ok()?.as_millis().try_into().ok()
     }
 
     fn children(&self, folder: &Path) -> Option<Vec<PathBuf>> {

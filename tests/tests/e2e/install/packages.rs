@@ -9,7 +9,8 @@ use engine::config::Field;
 use reqwest::Method;
 
 use super::*;
-use crate::common::AUTO_RESUMED;
+use crate::common::{AUTO_RESUMED, bash, write};
+use crate::project::Project;
 
 fn tarball(platform: &str) -> String {
     let file = paths::root().join(format!("dist/dsh-stall-guard-{platform}.tgz"));
@@ -62,6 +63,19 @@ async fn the_universal_package_keeps_what_the_first_release_stored() {
 async fn the_binary_for_linux_on_x64_works() {
     let (home, bin) = with_bin_of("linux-x64", "web").await;
     works(home, &[bin.join("dsh-stall-guard")]).await;
+}
+
+#[tokio::test]
+#[ignore = "needs `make dist`"]
+async fn the_binary_for_linux_tells_a_jobs_own_files_from_older_ones() {
+    let dsh = Dsh::boot(with_bin_of("linux-x64", "web").await.0).await;
+    let (project, session) = Project::open(&dsh).await;
+    session
+        .play([Reply::stall(), write("probe.js", "1"), bash("rm probe.js"), bash("rm -r data"), Reply::done()])
+        .await;
+    dsh.job_when(&session, "needs-you").await;
+    session.turns_ended(2).await;
+    assert_eq!((project.has("probe.js"), project.has("data/orders.csv")), (false, true));
 }
 
 #[tokio::test]
