@@ -183,7 +183,8 @@ export class Turns {
     if (this.#sessions.digest(agent.session).reason?.kind !== 'completed') dropUnrunResumes(agent);
     const ending = this.#endingOf(agent);
     this.#report(ending);
-    const goesOn = isHeadless(this.#ctx) ? watch?.watched !== false : ending.state.goal === 'armed' && watch?.consulted;
+    // A short turn can end before the child has said how it is watched.
+    const goesOn = isHeadless(this.#ctx) ? watch?.watched !== false : ending.state.goal === 'armed' && watch?.consulted !== false;
     if (this.#child.isExpected && goesOn) return this.#parts.holds.atIdle(agent);
   }
 

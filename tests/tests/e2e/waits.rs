@@ -1,5 +1,6 @@
 //! No wait is silent: questions, approvals, tools, subagents, goals and summaries.
 
+use e2e::process::{Signal, signal};
 use e2e::{Dsh, Host, Reply, Session};
 use engine::incident::Trouble;
 use engine::record::{Hold, State};
@@ -93,6 +94,21 @@ async fn a_goal_is_rearmed_and_then_paused_when_its_rounds_bring_nothing() {
     assert!(session.command("/goal").await.contains("paused"));
     assert_eq!(session.script.worker_requests().len(), 2 + 1 + 2, "a round for progress, and `autoRounds` more");
     assert!(told(&session, 3).await.contains("[Stall Guard]"), "the guard's words go along with the round");
+}
+
+#[tokio::test]
+async fn a_goal_waits_for_a_child_that_has_not_yet_answered_its_round() {
+    let dsh = Dsh::start(night()).await;
+    let (session, child) = (dsh.session().await, dsh.child_pid().unwrap());
+    session.script.worker((0..20).map(|round| Reply::text(format!("Round {round}: waiting."))));
+    signal(child, Signal::SIGSTOP);
+    session.command(&format!("/goal {}", session.script.tagged("Move the tables."))).await;
+    session.turns_ended(1).await;
+    tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+    let rounds = session.script.worker_requests().len();
+    signal(child, Signal::SIGCONT);
+    assert_eq!(rounds, 1);
+    dsh.job_when(&session, "gave-up").await;
 }
 
 #[tokio::test]
