@@ -4,7 +4,7 @@ use engine::evidence::CheckCommand;
 use engine::evidence::CheckKind::{self, Build, Lint, Test};
 
 use crate::step::{Step, UNKNOWN};
-use crate::words::{among, has_flag, name_parts, operands, program, script, tasks};
+use crate::words::{among, has_flag, name_parts, operands, program, quoted, script, tasks};
 
 /// The programs, and the subcommands or flags of which they need one. The first row that fits counts.
 const CHECKS: &[(CheckKind, &str, &str)] = &[
@@ -125,14 +125,14 @@ fn named(name: &str) -> Option<CheckKind> {
 }
 
 fn name_of(step: &Step) -> String {
-    let quoted = |word: &String| match word.replace(UNKNOWN, "") {
+    let as_typed = |word: &String| match word.replace(UNKNOWN, "") {
         plain
             if plain.is_empty()
                 || (plain == *word && plain.contains([' ', '|', '&', ';', '(', '<', '>', '\'', '"'])) =>
         {
-            format!("'{}'", plain.replace('\'', r"'\''"))
+            quoted([plain.as_str()])
         }
         plain => plain,
     };
-    step.words.iter().map(quoted).collect::<Vec<_>>().join(" ")
+    step.words.iter().map(as_typed).collect::<Vec<_>>().join(" ")
 }
