@@ -104,7 +104,7 @@ async fn at_rest(dsh: &Dsh) -> f64 {
 /// DSH's own time for the streams, and the share that watching adds to it. A shared machine's speed changes from one second
 /// to the next by far more than that share, so the two routes take turns with each slice.
 async fn compare(dsh: &Dsh, rounds: usize, subagents: usize, chunks: usize) -> [Figure; 2] {
-    let (mut own, mut added) = (Vec::new(), Vec::new());
+    let (mut own, mut added) = (0.0, 0.0);
     for round in 0..WARM_UP + rounds {
         let (watched, mut both) = (round % 2, Vec::new());
         for side in 0..2 {
@@ -120,17 +120,16 @@ async fn compare(dsh: &Dsh, rounds: usize, subagents: usize, chunks: usize) -> [
                 times[side] = clock - before;
             }
             if round >= WARM_UP {
-                own.push(times[1 - watched]);
-                added.push(times[watched] - times[1 - watched]);
+                own += times[1 - watched];
+                added += times[watched] - times[1 - watched];
             }
         }
         for streams in both {
             streams.close().await;
         }
     }
-    let [own, added] = [own, added].map(|slices| slices.iter().sum::<f64>() / rounds as f64);
     [
-        Figure::new(format!("DSH's own time for {} × {chunks} chunks", subagents.max(1)), own, "ms"),
+        Figure::new(format!("DSH's own time for {} × {chunks} chunks", subagents.max(1)), own / rounds as f64, "ms"),
         Figure::new("added by watching them", 100.0 * added / own, "%").at_most(2.0),
     ]
 }
