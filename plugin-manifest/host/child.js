@@ -111,14 +111,14 @@ export class Child {
   }
 
   /**
-   * Sends within a turn of the event loop. Streams that run side by side then share a write, which costs more than its bytes.
+   * Messages that are sent like this in a row share one write.
    * @param {ToChild} message
    */
   sendSoon(message) {
     const stdin = this.#process?.stdin;
     if (stdin?.writableCorked === 0) {
       stdin.cork();
-      setImmediate(() => stdin.uncork());
+      process.nextTick(() => stdin.uncork());
     }
     this.send(message);
   }

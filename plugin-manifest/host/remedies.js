@@ -1,5 +1,6 @@
 // Shows the child each call of an open turn, and carries out what it orders there. With no child, DSH goes on as it
 // would without the guard.
+import { Beat } from './beat.js';
 import { guardMessage, isEditor, partsOf, routeOf, wakesAgent } from './dsh.js';
 import { failureOf } from './models.js';
 import { OpenTurn } from './open-turn.js';
@@ -37,6 +38,7 @@ export class Remedies {
   /** @type {WeakSet<Session>} Their next step begins with a compaction. */
   #toCompact = new WeakSet();
   #toolCalls;
+  #beat = new Beat();
   #lastCall = 0;
 
   /**
@@ -54,8 +56,12 @@ export class Remedies {
       const open = this.#open.get(session.id);
       return open && open.watch?.watched !== false ? (open.watch?.idleLimit ?? 0) : undefined;
     });
-    // Not prepended: DSH's listener that names a session must see DSH's own request.
-    hooks.on('stream', (request, next) => this.#watch(request) ?? next());
+    // First, so that other listeners wrap a watched stream only on its second way through them. DSH's own request is
+    // passed on all the same, since DSH names a session when it sees it. A stream that nobody reads calls no model.
+    hooks.on('stream', (request, next) => {
+      const unwatched = next();
+      return this.#watch(request) ?? unwatched;
+    }, { prepend: true });
     hooks.on('pre-step', guardedLink((step, next) => this.#beforeStep(step, next)), { prepend: true });
     ctx.on('agent/request-error', guardedLink((failed, next) => this.#afterFailure(failed, next)), { prepend: true });
   }
@@ -157,7 +163,7 @@ export class Remedies {
       this.#child.send({ type: 'stream_end', session: session.id, call });
       await open.until(() => open.read === call, AbortSignal.timeout(STEP_PATIENCE_MS));
     };
-    open.stream = new WatchedStream(tell, () => open.watch?.silenceLimit ?? 0, beforeEnd);
+    open.stream = new WatchedStream(this.#beat, tell, () => open.watch?.silenceLimit ?? 0, beforeEnd);
     // A request is frozen, so a signal of the guard's own needs a second one.
     return open.stream.run((signal) => {
       const copy = { ...request, signal };

@@ -1,9 +1,9 @@
 // One call to the model, passed on to DSH chunk by chunk. The child hears of it in batches, and may have it cut.
-import { guarded } from './report.js';
+import { TICK_MS } from './beat.js';
 
+/** @import { Beat } from './beat.js' */
 /** @typedef {{text: string, reasoning: string, arguments: string, silentSeconds: number}} Batch */
 
-const TICK_MS = 250;
 const BATCH_LENGTH = 1024;
 /** Arguments that are shorter hold no loop. */
 const LONG_ARGUMENTS = 1024;
@@ -12,33 +12,35 @@ const LONGEST_BATCH = 64 * BATCH_LENGTH;
 const DONE = { done: true, value: undefined };
 
 export class WatchedStream {
+  #beat;
   #tell;
   #silenceLimit;
   #socket = new AbortController();
-  #text = '';
-  #reasoning = '';
-  #arguments = '';
-  /** Of those three, which the child has not been told. */
-  #length = 0;
+  /** @type {string[]} */
+  #text = [];
+  /** @type {string[]} */
+  #reasoning = [];
+  /** @type {string[]} */
+  #arguments = [];
+  /** Of the pieces in those three. */
+  #untoldLength = 0;
   #argumentsLength = 0;
   #beforeEnd;
-  /** Counted in ticks rather than time, so that a machine which slept does not look like a silent model. */
-  #silentTicks = 0;
+  /** Counted in whole ticks rather than time, so that a machine which slept does not look like a silent model. */
+  #silentTicks = -1;
   #hasNews = false;
-  /** A write to the child costs as much as several chunks, so a fast stream makes one in each tick. */
-  #wasToldInTick = false;
   #isOver = false;
   /** @type {string | undefined} */
   #whyCut;
-  /** @type {NodeJS.Immediate | undefined} */
-  #flushing;
 
   /**
+   * @param {Beat} beat
    * @param {(batch: Batch) => void} tell
    * @param {() => number} silenceLimit In seconds. A shorter silence is not worth a line, and at 0 none is.
    * @param {() => Promise<void>} [beforeEnd] Awaited before long tool calls are let run, while the stream can still be cut.
    */
-  constructor(tell, silenceLimit, beforeEnd = async () => {}) {
+  constructor(beat, tell, silenceLimit, beforeEnd = async () => {}) {
+    this.#beat = beat;
     this.#beforeEnd = beforeEnd;
     this.#tell = tell;
     this.#silenceLimit = silenceLimit;
@@ -82,14 +84,13 @@ export class WatchedStream {
     if (stop?.aborted) abort();
     const chunks = call(this.#socket.signal)[Symbol.asyncIterator]();
     stop?.addEventListener('abort', abort);
-    const timer = setInterval(guarded(() => this.#tick()), TICK_MS).unref();
+    this.#beat.join(this);
     let isClosed = false;
     const close = async () => {
       [this.#isOver, isClosed] = [true, true];
-      clearInterval(timer);
       stop?.removeEventListener('abort', abort);
       // It is too late for a cut, so the child has no use for the rest.
-      clearImmediate(this.#flushing);
+      this.#beat.leave(this);
       await chunks.return?.();
       return DONE;
     };
@@ -101,7 +102,7 @@ export class WatchedStream {
     const passOn = (result) => {
       if (this.wasCut) return failAsCut();
       if (result.done) return close();
-      if (result.value.type === 'finish' && this.#argumentsLength >= LONG_ARGUMENTS) {
+      if (this.#argumentsLength >= LONG_ARGUMENTS && result.value.type === 'finish') {
         this.#argumentsLength = 0;
         this.#flush();
         return this.#beforeEnd().then(() => passOn(result));
@@ -114,33 +115,54 @@ export class WatchedStream {
     return { next: () => (isClosed ? Promise.resolve(DONE) : chunks.next().then(passOn, fail)), return: close };
   }
 
-  /** @param {{type: string, text?: string, argumentsDelta?: string}} chunk */
+  /**
+   * Chunks have many shapes, which makes a field slow to read until the type is known.
+   * @param {{type: string, text?: string, argumentsDelta?: string}} chunk
+   */
   #take(chunk) {
     const { type } = chunk;
-    const piece = chunk.text ?? chunk.argumentsDelta ?? '';
-    // Some relays keep a dead stream open with blanks.
-    if ((this.#silentTicks >= 0 || !this.#hasNews) && chunk.text?.trim() !== '') [this.#silentTicks, this.#hasNews] = [-1, true];
-    if (type === 'text-delta') this.#text += piece;
-    else if (type === 'reasoning-delta') this.#reasoning += piece;
-    else if (type === 'tool-call-delta') [this.#arguments, this.#argumentsLength] = [this.#arguments + piece, this.#argumentsLength + piece.length];
-    else if (type === 'finish') this.#isOver = true;
-    this.#length += piece.length;
-    if (this.#length >= LONGEST_BATCH) this.#flush();
-    // No order can come in before the event loop turns, so what DSH has already received makes one batch.
-    else if (this.#length >= BATCH_LENGTH && !this.#wasToldInTick) this.#flushing ??= setImmediate(guarded(() => this.#flush()));
+    if (type === 'text-delta') return this.#addWords(this.#text, chunk.text ?? '');
+    if (type === 'reasoning-delta') return this.#addWords(this.#reasoning, chunk.text ?? '');
+    this.#showLife();
+    if (type === 'finish') this.#isOver = true;
+    if (type !== 'tool-call-delta') return;
+    const piece = chunk.argumentsDelta ?? '';
+    this.#argumentsLength += piece.length;
+    this.#add(this.#arguments, piece);
   }
 
-  #tick() {
+  /** @type {(pieces: string[], piece: string) => void} */
+  #addWords(pieces, piece) {
+    // Some relays keep a dead stream open with blanks. One word in each tick shows that it is not.
+    if ((this.#silentTicks >= 0 || !this.#hasNews) && piece.trim() !== '') this.#showLife();
+    this.#add(pieces, piece);
+  }
+
+  /** @type {(pieces: string[], piece: string) => void} */
+  #add(pieces, piece) {
+    pieces.push(piece);
+    this.#untoldLength += piece.length;
+    if (this.#untoldLength >= LONGEST_BATCH) this.#flush();
+    else if (this.#untoldLength >= BATCH_LENGTH) this.#beat.hurry();
+  }
+
+  #showLife() {
+    [this.#silentTicks, this.#hasNews] = [-1, true];
+  }
+
+  tick() {
     const [seconds, limit] = [(++this.#silentTicks * TICK_MS) / 1000, this.#silenceLimit()];
-    if ((this.#hasNews && !this.#wasToldInTick) || (limit > 0 && seconds >= limit && Number.isInteger(seconds))) this.#flush();
-    this.#wasToldInTick = false;
+    if (limit > 0 && seconds >= limit && Number.isInteger(seconds)) this.#flush();
+  }
+
+  tellNews() {
+    if (this.#hasNews || this.#untoldLength >= BATCH_LENGTH) this.#flush();
   }
 
   #flush() {
-    clearImmediate(this.#flushing);
     const silentSeconds = Math.floor((Math.max(this.#silentTicks, 0) * TICK_MS) / 1000);
-    this.#tell({ text: this.#text, reasoning: this.#reasoning, arguments: this.#arguments, silentSeconds });
-    [this.#text, this.#reasoning, this.#arguments, this.#length] = ['', '', '', 0];
-    [this.#hasNews, this.#wasToldInTick, this.#flushing] = [false, true, undefined];
+    const [text, reasoning, args] = [this.#text, this.#reasoning, this.#arguments].map((pieces) => pieces.splice(0).join(''));
+    [this.#untoldLength, this.#hasNews] = [0, false];
+    this.#tell({ text, reasoning, arguments: args, silentSeconds });
   }
 }

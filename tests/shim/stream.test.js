@@ -3,6 +3,7 @@ import { getEventListeners } from 'node:events';
 import { test } from 'node:test';
 import { setImmediate } from 'node:timers/promises';
 
+import { Beat } from '../../plugin-manifest/host/beat.js';
 import { WatchedStream } from '../../plugin-manifest/host/stream.js';
 
 const delta = (text) => ({ type: 'text-delta', text });
@@ -10,7 +11,7 @@ const delta = (text) => ({ type: 'text-delta', text });
 /** The batches that the child is told, for a model that takes `millis` over each chunk. */
 async function told(timers, chunks, millis) {
   const batches = [];
-  const stream = new WatchedStream((batch) => batches.push(batch), () => 2);
+  const stream = new WatchedStream(new Beat(), (batch) => batches.push(batch), () => 2);
   const passed = await Array.fromAsync(stream.run(async function* () {
     for (const chunk of chunks) {
       yield chunk;
@@ -32,6 +33,26 @@ test('a fast stream is told in batches, and a slow one that keeps coming is neve
   assert.deepEqual(slow.map(({ silentSeconds }) => silentSeconds), Array(9).fill(0));
 });
 
+test('streams side by side are told together, and one that has ended is told no more', async ({ mock: { timers } }) => {
+  timers.enable({ apis: ['setInterval'] });
+  const [beat, heard] = [new Beat(), []];
+  const open = (length) => new WatchedStream(beat, ({ text }) => heard.push(text.length), () => 0).run(async function* () {
+    for (;;) yield delta('x'.repeat(length));
+  })[Symbol.asyncIterator]();
+  const [slow, fast] = [open(10), open(2000)];
+  const readBoth = async () => {
+    await Promise.all([slow.next(), fast.next()]);
+    await setImmediate();
+    return heard.splice(0);
+  };
+  assert.deepEqual(await readBoth(), [10, 2000]);
+  assert.deepEqual(await readBoth(), [], 'once in each tick');
+  await fast.return();
+  timers.tick(500);
+  assert.deepEqual(heard, [10]);
+  await slow.return();
+});
+
 test('blanks do not keep a stream alive, and a word after a silence is told at once', async ({ mock: { timers } }) => {
   timers.enable({ apis: ['setInterval'] });
   const batches = await told(timers, [delta('The'), ...Array(6).fill(delta(' ')), delta('end')], 500);
@@ -40,7 +61,7 @@ test('blanks do not keep a stream alive, and a word after a silence is told at o
 
 test('the model is closed once, whether it is cut, fails or is left', async () => {
   const play = async (act) => {
-    const [stream, seen] = [new WatchedStream(() => {}, () => 0), []];
+    const [stream, seen] = [new WatchedStream(new Beat(), () => {}, () => 0), []];
     const model = async function* (signal) {
       try {
         yield delta('The');
@@ -75,7 +96,7 @@ test('the turn’s signal stops the model, and keeps no listener of a stream tha
       turn.abort('stopped');
       yield delta(`${signal.reason}`);
     };
-    const chunks = await Array.fromAsync(new WatchedStream(() => {}, () => 0).run(model, turn.signal));
+    const chunks = await Array.fromAsync(new WatchedStream(new Beat(), () => {}, () => 0).run(model, turn.signal));
     assert.deepEqual(getEventListeners(turn.signal, 'abort'), []);
     return chunks.map(({ text }) => text);
   };
