@@ -101,10 +101,30 @@ async fn at_rest(dsh: &Dsh) -> f64 {
     }
 }
 
+/// One slice of one round, in milliseconds.
+#[derive(Clone, Copy)]
+struct Sample {
+    own: f64,
+    added: f64,
+}
+
+/// Now and then a shared machine takes twice as long over a slice, on either side. So a tenth of the rounds is left out at
+/// each end. That is done for each slice, so that a cost which only the first or the last one has is counted in full.
+fn undisturbed(mut rounds: Vec<Sample>) -> Vec<Sample> {
+    rounds.sort_by(|a, b| a.added.total_cmp(&b.added));
+    let tenth = rounds.len() / 10;
+    rounds[tenth..rounds.len() - tenth].to_vec()
+}
+
+fn percent_added(samples: &[Sample]) -> f64 {
+    100.0 * samples.iter().map(|sample| sample.added).sum::<f64>()
+        / samples.iter().map(|sample| sample.own).sum::<f64>()
+}
+
 /// DSH's own time for the streams, and the share that watching adds to it. A shared machine's speed changes from one second
 /// to the next by far more than that share, so the two routes take turns with each slice.
-async fn compare(dsh: &Dsh, rounds: usize, subagents: usize, chunks: usize) -> [Figure; 2] {
-    let (mut own, mut added) = (0.0, 0.0);
+async fn compare(dsh: &Dsh, rounds: usize, subagents: usize, chunks: usize) -> [Figure; 3] {
+    let mut slices = vec![Vec::new(); SLICES];
     for round in 0..WARM_UP + rounds {
         let (watched, mut both) = (round % 2, Vec::new());
         for side in 0..2 {
@@ -112,7 +132,7 @@ async fn compare(dsh: &Dsh, rounds: usize, subagents: usize, chunks: usize) -> [
             both.push(Streams::open(dsh, model, subagents, rows(chunks, 12)).await);
         }
         let mut clock = at_rest(dsh).await;
-        for slice in 0..SLICES {
+        for (slice, samples) in slices.iter_mut().enumerate() {
             let mut times = [0.0; 2];
             for side in [slice % 2, 1 - slice % 2] {
                 both[side].send(slice).await;
@@ -120,23 +140,26 @@ async fn compare(dsh: &Dsh, rounds: usize, subagents: usize, chunks: usize) -> [
                 times[side] = clock - before;
             }
             if round >= WARM_UP {
-                own += times[1 - watched];
-                added += times[watched] - times[1 - watched];
+                samples.push(Sample { own: times[1 - watched], added: times[watched] - times[1 - watched] });
             }
         }
         for streams in both {
             streams.close().await;
         }
     }
+    let all = slices.concat();
+    let kept: Vec<_> = slices.into_iter().flat_map(undisturbed).collect();
+    let own = all.iter().map(|sample| sample.own).sum::<f64>() / rounds as f64;
     [
-        Figure::new(format!("DSH's own time for {} × {chunks} chunks", subagents.max(1)), own / rounds as f64, "ms"),
-        Figure::new("added by watching them", 100.0 * added / own, "%").at_most(2.0),
+        Figure::new(format!("DSH's own time for {} × {chunks} chunks", subagents.max(1)), own, "ms"),
+        Figure::new("added by watching them", percent_added(&kept), "%").at_most(2.0),
+        Figure::new("the same, with the disturbed rounds", percent_added(&all), "%"),
     ]
 }
 
 pub async fn subagents() -> Vec<Figure> {
     let dsh = Dsh::start(json!({ "mode": "overnight" })).await;
-    compare(&dsh, scaled(48), SUBAGENTS, CHUNKS / 4).await.into()
+    compare(&dsh, scaled(72), SUBAGENTS, CHUNKS / 4).await.into()
 }
 
 pub async fn overhead() -> Vec<Figure> {
