@@ -19,6 +19,7 @@ mod install;
 mod invariants;
 mod judge_call;
 mod judge_prompt;
+mod neighbours;
 mod next_host;
 mod notifying;
 mod overnight;
