@@ -5,19 +5,23 @@
 export const VERSION = 3;
 export const MAX_LINE_BYTES = 4 << 20;
 
-/** @param {ToChild} message */
+/** In JSON, half a surrogate pair. An escaped backslash is matched too, so that what follows it is not taken for one. */
+const ESCAPES = /\\(?:\\|ud[89a-f]..)/g;
+
+/**
+ * Half a surrogate pair would make the child refuse the line.
+ * @param {ToChild} message
+ */
 export function encode(message) {
-  return `${JSON.stringify(message, (_key, value) => portable(value))}\n`;
+  const json = JSON.stringify(message, message.type === 'init' ? spellInfinity : undefined);
+  return `${json.includes('\\ud') ? json.replace(ESCAPES, (escape) => (escape === '\\\\' ? escape : '\uFFFD')) : json}\n`;
 }
 
 /**
- * Half a surrogate pair would make the child refuse the line, and YAML's `.inf` would reach it as an unset field.
- * @param {unknown} value
+ * YAML's `.inf` in the settings would reach the child as an unset field.
+ * @type {(key: string, value: unknown) => unknown}
  */
-function portable(value) {
-  if (typeof value === 'string') return value.toWellFormed();
-  return typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
-}
+const spellInfinity = (_key, value) => (typeof value === 'number' && !Number.isFinite(value) ? String(value) : value);
 
 /**
  * @param {string} line

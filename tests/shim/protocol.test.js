@@ -9,7 +9,10 @@ test('a line that is not of the protocol is no message', () => {
 });
 
 test('what JSON cannot carry to the child is replaced, not dropped', () => {
-  assert.equal(encode({ text: 'a\uD83D', rounds: Infinity }), '{"text":"a\uFFFD","rounds":"Infinity"}\n');
+  assert.deepEqual(JSON.parse(encode({ type: 'init', config: { rounds: Infinity } })).config, { rounds: 'Infinity' });
+  for (const text of ['a\uD83D', '\uDE00a', '😀\uDE00\uD83D', '\\\uD83D', '\\ud83d', '\\\\ud83d\uD83D']) {
+    assert.deepEqual(JSON.parse(encode({ [text]: text })), { [text.toWellFormed()]: text.toWellFormed() });
+  }
 });
 
 test('lines are whole however the chunks fall, and one that is too long costs itself alone', () => {
