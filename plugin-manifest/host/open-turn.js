@@ -67,7 +67,7 @@ export class OpenTurn {
    * @returns {Promise<Order | undefined>} The next order for the failed call, unless the signal or `giveUp` comes first.
    */
   async answer(signal) {
-    await this.until(() => this.#answers?.length !== 0, signal);
+    await this.until(() => this.#answers?.length !== 0, { signal });
     return this.#answers?.shift();
   }
 
@@ -79,12 +79,19 @@ export class OpenTurn {
 
   /**
    * @param {() => boolean} isTrue Asked again whenever the child has spoken, or is gone.
-   * @param {AbortSignal} signal
+   * @param {{signal?: AbortSignal, patienceMs?: number}} limits
    */
-  async until(isTrue, signal) {
-    const wake = () => this.#heard();
-    signal.addEventListener('abort', wake);
-    while (!isTrue() && !signal.aborted) await new Promise((resolve) => (this.#heard = () => resolve(undefined)));
-    signal.removeEventListener('abort', wake);
+  async until(isTrue, { signal, patienceMs }) {
+    let isOver = signal?.aborted;
+    const end = () => {
+      isOver = true;
+      this.#heard();
+    };
+    const timer = patienceMs && setTimeout(end, patienceMs);
+    signal?.addEventListener('abort', end);
+    const waits = () => !isOver && !isTrue();
+    while (waits()) await new Promise((resolve) => (this.#heard = () => resolve(undefined)));
+    signal?.removeEventListener('abort', end);
+    clearTimeout(timer);
   }
 }

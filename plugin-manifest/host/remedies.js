@@ -161,7 +161,7 @@ export class Remedies {
     const beforeEnd = async () => {
       if (!open.watch?.consulted || !this.#child.keepsUp) return;
       this.#child.send({ type: 'stream_end', session: session.id, call });
-      await open.until(() => open.read === call, AbortSignal.timeout(STEP_PATIENCE_MS));
+      await open.until(() => open.read === call, { patienceMs: STEP_PATIENCE_MS });
     };
     open.stream = new WatchedStream(this.#beat, tell, () => open.watch?.silenceLimit ?? 0, beforeEnd);
     // A request is frozen, so a signal of the guard's own needs a second one.
@@ -282,7 +282,7 @@ export class Remedies {
       const standing = this.#sessions.standing(session);
       this.#child.send({ type: 'stepping', standing });
       const isHeard = () => !open.watch?.consulted || open.watch.seq >= standing.seq || !this.#child.isRunning;
-      await open.until(isHeard, AbortSignal.any([signal, AbortSignal.timeout(STEP_PATIENCE_MS)]));
+      await open.until(isHeard, { signal, patienceMs: STEP_PATIENCE_MS });
     }
     // A message that would wake the agent goes first, and would be lost with a step that is refused.
     const order = messages.some(wakesAgent) ? undefined : open.beforeStep;
